@@ -1,0 +1,1 @@
+//! Spectral clustering of large graphs, and scores of a partition.

@@ -1,0 +1,114 @@
+//! The graph type and its accessors.
+
+use rayon::prelude::*;
+
+/// The most nodes that a graph can have. Nodes are `u32`, and the largest value marks "no node".
+pub const MAX_NODES: usize = u32::MAX as usize - 1;
+
+/// Why data does not describe a graph.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum GraphError {
+    #[error("{nodes} nodes are more than the limit of {MAX_NODES}")]
+    TooManyNodes { nodes: usize },
+    #[error("edge {edge} names node {node}, but the graph has {nodes} nodes")]
+    NodeOutOfRange { edge: usize, node: u32, nodes: usize },
+    #[error("edge {edge} has weight {weight}, but weights must be finite and not negative")]
+    BadWeight { edge: usize, weight: f64 },
+    #[error("the weights add up to more than a 64-bit float holds; scale them down")]
+    WeightOverflow,
+    #[error("an adjacency matrix must be square, and this one is {rows} x {columns}")]
+    NotSquare { rows: usize, columns: usize },
+}
+
+/// An undirected graph with positive weights and no self-loops.
+///
+/// Each edge is stored in the rows of both its ends, and each row is sorted. A graph whose weights are all 1 stores
+/// none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Graph {
+    // Unchecked kernels rely on these: the offsets rise from 0 to `targets.len()`, every target is below the node
+    // count, and there are as many weights as targets. `Graph::from_rows` is the one place that sets them.
+    pub(crate) offsets: Vec<usize>,
+    pub(crate) targets: Vec<u32>,
+    pub(crate) weights: Option<Vec<f64>>,
+}
+
+impl Graph {
+    /// The number of nodes.
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The number of undirected edges.
+    pub fn edge_count(&self) -> usize {
+        self.targets.len() / 2
+    }
+
+    /// Where each node's row starts in [`targets`](Self::targets), and after them where the last row ends.
+    #[inline]
+    pub fn offsets(&self) -> &[usize] {
+        &self.offsets
+    }
+
+    /// All rows of neighbours, one after the other. Every entry is below the node count.
+    #[inline]
+    pub fn targets(&self) -> &[u32] {
+        &self.targets
+    }
+
+    /// The weight of each entry of [`targets`](Self::targets), or `None` where all are 1.
+    #[inline]
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref()
+    }
+
+    /// The neighbours of a node, ascending.
+    #[inline]
+    pub fn neighbors(&self, node: usize) -> &[u32] {
+        &self.targets[self.offsets[node]..self.offsets[node + 1]]
+    }
+
+    /// The neighbours of a node, ascending, each with the weight of its edge.
+    #[inline]
+    pub fn edges(&self, node: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone + '_ {
+        let weights = self.weights().map_or(&[][..], |all| &all[self.offsets[node]..self.offsets[node + 1]]);
+        let neighbors = self.neighbors(node).iter().enumerate();
+        neighbors.map(move |(at, &target)| (target as usize, weights.get(at).copied().unwrap_or(1.0)))
+    }
+
+    /// The sum of the weights at a node.
+    #[inline]
+    pub fn degree(&self, node: usize) -> f64 {
+        let row = self.offsets[node]..self.offsets[node + 1];
+        match self.weights() {
+            Some(weights) => weights[row].iter().fold(0.0, |sum, weight| sum + weight),
+            None => row.len() as f64,
+        }
+    }
+
+    /// The [`degree`](Self::degree) of every node.
+    pub fn degrees(&self) -> Vec<f64> {
+        (0..self.node_count()).into_par_iter().with_min_len(1 << 14).map(|node| self.degree(node)).collect()
+    }
+
+    /// Consecutive ranges of nodes that each hold about `work` entries and rows, for threads to share.
+    ///
+    /// The ranges depend on the graph alone, so sums over them do not depend on the thread count.
+    pub fn balanced_ranges(&self, work: usize) -> Vec<std::ops::Range<usize>> {
+        let mut ranges = Vec::new();
+        let mut start = 0;
+        while start < self.node_count() {
+            let goal = self.offsets[start] + start + work;
+            let (mut low, mut high) = (start + 1, self.node_count());
+            while low < high {
+                let middle = low.midpoint(high);
+                if self.offsets[middle] + middle < goal { low = middle + 1 } else { high = middle }
+            }
+            ranges.push(start..low);
+            start = low;
+        }
+        ranges
+    }
+}

@@ -1,0 +1,1 @@
+//! Smallest eigenpairs and linear solves of large symmetric operators.

@@ -1,0 +1,1 @@
+//! Graph Laplacians: their smallest eigenpairs and linear systems.
