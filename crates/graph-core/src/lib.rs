@@ -16,6 +16,7 @@ mod derived;
 mod edges;
 mod graph;
 mod matrix;
+pub mod points;
 mod rows;
 mod traversal;
 

@@ -1,0 +1,17 @@
+//! Point sets: tables with a row for each point.
+//!
+//! ```
+//! use graph_core::points::Points;
+//!
+//! let pixels = [0u8, 255, 7, 9, 1, 1];
+//! let points = Points::dense(&pixels[..], 2)?;
+//! assert_eq!((points.len(), points.row(1)), (3, vec![7.0, 9.0]));
+//! # Ok::<(), graph_core::points::PointsError>(())
+//! ```
+
+mod set;
+mod values;
+
+pub use set::{Points, PointsError};
+pub(crate) use values::with_slice;
+pub use values::{Coordinate, Values};
