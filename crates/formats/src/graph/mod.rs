@@ -1,0 +1,125 @@
+//! Reading a graph from a file in any of the formats.
+
+mod columns;
+mod dimacs;
+mod edge_list;
+mod listing;
+mod matrix;
+mod matrix_market;
+mod metis;
+mod numbering;
+mod weights;
+
+use graph_core::{Graph, Repeats};
+
+use crate::arrays::{NPY_MAGIC, ZIP_MAGIC};
+use crate::error::Parsed;
+use crate::names::named_enum;
+use crate::{Error, Header, NodeIds, Source};
+use listing::Listing;
+pub(crate) use matrix::sum_duplicates;
+pub use weights::NegativeWeights;
+use weights::WeightRule;
+
+named_enum! {
+    /// The formats that hold a graph.
+    GraphFormat {
+        /// One edge a line: SNAP, KONECT, CSV, TSV.
+        EdgeList = "edges",
+        /// METIS adjacency lists.
+        Metis = "metis",
+        /// DIMACS and PACE files, which have a `p` line.
+        Dimacs = "dimacs",
+        /// Matrix Market.
+        MatrixMarket = "mtx",
+        /// A SciPy sparse matrix.
+        Npz = "npz",
+        /// A dense NumPy adjacency matrix.
+        Npy = "npy",
+    }
+}
+
+/// How to read a graph. The defaults suit most files.
+#[derive(Clone, Debug, Default)]
+pub struct GraphOptions {
+    /// The format, if it is not to be told from the content and the extension.
+    pub format: Option<GraphFormat>,
+    /// Whether an edge list starts with column names.
+    pub header: Header,
+    /// The column of an edge's first end: a name, a number from 1, or a negative number from the end.
+    pub source_column: Option<String>,
+    /// The column of an edge's second end.
+    pub target_column: Option<String>,
+    /// The column, or the edge attribute, that holds the weights.
+    pub weight_column: Option<String>,
+    /// Give every edge weight 1.
+    pub unweighted: bool,
+    /// The numbers are lengths, and a weight is one over the length.
+    pub lengths: bool,
+    /// What becomes of negative weights.
+    pub negative_weights: NegativeWeights,
+    /// What becomes of an edge that is listed more than once.
+    pub repeats: Repeats,
+    /// Sources and targets, or rows and columns, are different nodes even where their ids agree.
+    pub bipartite: bool,
+    /// Accept a few words among integer ids, which is otherwise taken for damage.
+    pub text_ids: bool,
+}
+
+/// How a file was read.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Reading {
+    /// The format.
+    pub format: GraphFormat,
+    /// Everything that was dropped, merged or assumed, one counted statement each.
+    pub changes: Vec<String>,
+}
+
+/// A graph with the ids that its file gave the nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoadedGraph {
+    /// The graph. Its nodes are in the order of their ids, whatever the order of the lines.
+    pub graph: Graph,
+    /// The id of each node.
+    pub ids: NodeIds,
+    /// What reading did.
+    pub reading: Reading,
+}
+
+/// Reads a graph.
+pub fn read_graph(source: &Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
+    let rule = WeightRule::new(options);
+    let by_magic = [(ZIP_MAGIC, GraphFormat::Npz), (NPY_MAGIC, GraphFormat::Npy)];
+    let by_magic = by_magic.iter().find(|(magic, _)| source.bytes().starts_with(magic)).map(|&(_, format)| format);
+    match options.format.or(by_magic) {
+        Some(GraphFormat::Npz) => source.parse_bytes(|bytes| matrix::read_npz(bytes, &rule)),
+        Some(GraphFormat::Npy) => source.parse_bytes(|bytes| matrix::read_npy(bytes, &rule)),
+        format => source.parse_text(|text| {
+            let format = format.unwrap_or_else(|| text_format(text, &source.extension()));
+            list_edges(text, format, &rule)?.into_graph(format, &rule)
+        }),
+    }
+}
+
+fn text_format(text: &str, extension: &str) -> GraphFormat {
+    if matrix_market::has_banner(text) {
+        GraphFormat::MatrixMarket
+    } else if dimacs::has_problem_line(text) {
+        GraphFormat::Dimacs
+    } else {
+        match extension {
+            "graph" | "mgraph" | "metis" => GraphFormat::Metis,
+            "mtx" => GraphFormat::MatrixMarket,
+            _ => GraphFormat::EdgeList,
+        }
+    }
+}
+
+fn list_edges(text: &str, format: GraphFormat, rule: &WeightRule) -> Parsed<Listing> {
+    match format {
+        GraphFormat::Metis => metis::read(text, rule),
+        GraphFormat::Dimacs => dimacs::read(text, rule),
+        GraphFormat::MatrixMarket => matrix_market::read(text, rule),
+        _ => edge_list::read(text, rule),
+    }
+}

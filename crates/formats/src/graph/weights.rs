@@ -1,0 +1,69 @@
+//! From the number that a file gives an edge to its weight.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::GraphOptions;
+use crate::error::shown;
+use crate::names::named_enum;
+use crate::text::number;
+
+named_enum! {
+    /// What becomes of a negative weight.
+    #[derive(Default)]
+    NegativeWeights {
+        /// It is an error.
+        #[default]
+        Refuse = "refuse",
+        /// The edge is left out.
+        Drop = "drop",
+        /// The sign is ignored.
+        Absolute = "absolute",
+    }
+}
+
+/// The options, and a count of the negative weights that they dealt with.
+pub(super) struct WeightRule<'a> {
+    pub options: &'a GraphOptions,
+    negatives: AtomicUsize,
+}
+
+impl<'a> WeightRule<'a> {
+    pub fn new(options: &'a GraphOptions) -> Self {
+        Self { options, negatives: AtomicUsize::new(0) }
+    }
+
+    /// The weight for a number, or why there is none. An edge of weight zero is left out later.
+    #[inline]
+    pub fn weight(&self, value: f64) -> Result<f64, String> {
+        if self.options.unweighted {
+            return Ok(1.0);
+        } else if !value.is_finite() {
+            return Err(format!("the weight {value} is not a finite number; correct it, or pass --unweighted"));
+        } else if value < 0.0 {
+            self.negatives.fetch_add(1, Relaxed);
+            match self.options.negative_weights {
+                NegativeWeights::Absolute => {}
+                NegativeWeights::Drop => return Ok(0.0),
+                NegativeWeights::Refuse => {
+                    return Err(format!(
+                        "the weight {value} is negative; pass --negative-weights drop to leave such edges out, \
+                         --negative-weights absolute to ignore signs (as for a Laplacian), or --unweighted"
+                    ));
+                }
+            }
+        }
+        let weight = if self.options.lengths { value.abs().recip() } else { value.abs() };
+        if weight.is_finite() { Ok(weight) } else { Err(format!("the length {value} has no finite inverse")) }
+    }
+
+    /// The weight for a number that is still text.
+    #[inline]
+    pub fn parse(&self, word: &str) -> Result<f64, String> {
+        self.weight(number(word).ok_or_else(|| format!("the weight {} is not a number", shown(word)))?)
+    }
+
+    /// The number of negative weights since the last call.
+    pub fn take_negatives(&self) -> usize {
+        self.negatives.swap(0, Relaxed)
+    }
+}

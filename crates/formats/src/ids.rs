@@ -1,0 +1,140 @@
+//! The names that an input gives its nodes.
+
+use std::cmp::Ordering;
+
+use crate::Cell;
+use crate::text::integer_id;
+
+/// A list of strings in one allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Texts {
+    joined: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    /// The number of strings.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// One string.
+    #[inline]
+    pub fn get(&self, index: usize) -> &str {
+        &self.joined[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    /// All strings in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Appends a string.
+    pub fn push(&mut self, text: &str) {
+        self.joined.push_str(text);
+        self.ends.push(self.joined.len());
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Texts {
+    fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
+        let mut all = Self::default();
+        texts.into_iter().for_each(|text| all.push(text.as_ref()));
+        all
+    }
+}
+
+type Finder<'a> = Box<dyn Fn(&str) -> Option<u32> + Sync + 'a>;
+
+/// The id of each node.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NodeIds {
+    /// Consecutive integers.
+    Range(std::ops::Range<i64>),
+    /// Any integers.
+    Integers(Vec<i64>),
+    /// Text, or integers that are too long for 64 bits or have leading zeros.
+    Texts(Texts),
+}
+
+impl NodeIds {
+    /// The ids `0..count`.
+    pub fn rows(count: usize) -> Self {
+        Self::Range(0..count as i64)
+    }
+
+    /// Integer ids where every text is the plain spelling of one, and else the texts.
+    pub fn from_texts(texts: Texts) -> Self {
+        let plain = |text: &str| if text.contains('.') { None } else { integer_id(text) };
+        texts.iter().map(plain).collect::<Option<_>>().map_or_else(|| Self::Texts(texts), Self::Integers)
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Range(range) => (range.end - range.start) as usize,
+            Self::Integers(ids) => ids.len(),
+            Self::Texts(ids) => ids.len(),
+        }
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The id of one node.
+    #[inline]
+    pub fn get(&self, node: usize) -> Cell<'_> {
+        match self {
+            Self::Range(range) => Cell::Integer(range.start + node as i64),
+            Self::Integers(ids) => Cell::Integer(ids[node]),
+            Self::Texts(ids) => Cell::Text(ids.get(node)),
+        }
+    }
+
+    /// The ids of a subgraph on these nodes.
+    pub fn select(&self, nodes: &[u32]) -> Self {
+        match self {
+            Self::Range(range) => Self::Integers(nodes.iter().map(|&node| range.start + i64::from(node)).collect()),
+            Self::Integers(ids) => Self::Integers(nodes.iter().map(|&node| ids[node as usize]).collect()),
+            Self::Texts(ids) => Self::Texts(nodes.iter().map(|&node| ids.get(node as usize)).collect()),
+        }
+    }
+
+    /// A function from an id, as a file spells it, to its node.
+    pub fn finder(&self) -> Finder<'_> {
+        match self {
+            Self::Range(range) => {
+                Box::new(|id| integer_id(id).filter(|id| range.contains(id)).map(|id| (id - range.start) as u32))
+            }
+            Self::Integers(ids) => {
+                let nodes: foldhash::HashMap<_, _> = ids.iter().copied().zip(0..).collect();
+                Box::new(move |id| nodes.get(&integer_id(id)?).copied())
+            }
+            Self::Texts(ids) => {
+                let nodes: foldhash::HashMap<_, _> = ids.iter().zip(0..).collect();
+                // CSV output puts an apostrophe before an id that looks like a formula.
+                Box::new(move |id| nodes.get(id).or_else(|| nodes.get(id.strip_prefix('\'')?)).copied())
+            }
+        }
+    }
+}
+
+/// The order of nodes: integers of any length by value, and then other text by its bytes.
+pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+    let class = |id: &str| {
+        let digits = id.strip_prefix('-').unwrap_or(id);
+        if !digits.bytes().all(|byte| byte.is_ascii_digit()) { 2 } else { u8::from(digits.len() == id.len()) }
+    };
+    match (class(a), class(b)) {
+        (0, 0) => (b.len(), b).cmp(&(a.len(), a)),
+        (1, 1) => (a.len(), a).cmp(&(b.len(), b)),
+        (first, second) => (first, a).cmp(&(second, b)),
+    }
+}

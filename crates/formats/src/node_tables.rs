@@ -1,0 +1,122 @@
+//! Tables about the nodes of a graph: a value for each node (a partition, a truth, seeds), and pairs of nodes.
+
+use foldhash::HashMap;
+
+use crate::error::{Fault, shown};
+use crate::text::{Rows, Sheet, integer_id};
+use crate::{Error, Header, NodeIds, Source};
+
+const NODE_NAMES: [&str; 5] = ["node", "nodeid", "id", "vertex", "name"];
+const VALUE_NAMES: [&str; 7] = ["cluster", "label", "class", "community", "group", "target", "value"];
+
+/// The values that a table gives to nodes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeValues {
+    /// For each node, the place of its value in `names`, or `None` if the table lacks the node.
+    pub values: Vec<Option<u32>>,
+    /// The distinct values: integers ascending, then other text.
+    pub names: Vec<String>,
+    /// The number of rows whose id is not a node.
+    pub unknown_nodes: usize,
+    /// The error for the first such row, for callers that refuse them.
+    pub first_unknown: Option<Error>,
+}
+
+/// Reads a table of `node, value` rows, with or without a header, or a single column with a value for every node.
+///
+/// With more columns, those named `node` or `id` and `cluster`, `label` or `class` are taken, and else the first two.
+pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Error> {
+    source.parse_text(|text| {
+        let (mut sheet, find) = (Sheet::new(text)?, ids.finder());
+        let in_order = sheet.width() == 1;
+        let first_is_data = match in_order {
+            true => count_rows(sheet.rows())? != ids.len() + 1,
+            false => find(&sheet.first[0]).is_some(),
+        };
+        sheet.take_header(Header::Auto, !first_is_data && sheet.starts_with_words());
+        let named_value = sheet.column_named(&VALUE_NAMES);
+        let node_column = sheet.column_named(&NODE_NAMES).unwrap_or(usize::from(named_value == Some(0)));
+        let value_column = if in_order { 0 } else { named_value.unwrap_or(usize::from(node_column == 0)) };
+        if in_order && count_rows(sheet.rows())? != ids.len() {
+            let remedy = format!("give rows of node and value, or one value for each of the {} nodes", ids.len());
+            return Err(Fault::at(sheet.first_span.start, format_args!("the first row has one cell; {remedy}")));
+        }
+
+        let mut found =
+            NodeValues { values: vec![None; ids.len()], names: Vec::new(), unknown_nodes: 0, first_unknown: None };
+        let (mut rows, mut places, mut row) = (sheet.rows(), HashMap::default(), 0);
+        while sheet.advance(&mut rows)? {
+            let node = if in_order { Some(row) } else { find(&rows.cells[node_column]) };
+            row += 1;
+            let Some(node) = node else {
+                found.unknown_nodes += 1;
+                found.first_unknown.get_or_insert_with(|| source.locate(text, unknown(&rows, node_column)));
+                continue;
+            };
+            let value = &rows.cells[value_column];
+            if value.is_empty() || value.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(rows.fault(format_args!("{} is empty or not UTF-8", sheet.describe(value_column))));
+            }
+            let next = places.len() as u32;
+            let place = *places.entry(value.clone()).or_insert(next);
+            if found.values[node as usize].replace(place).is_some_and(|earlier| earlier != place) {
+                let id = shown(&ids.get(node as usize).to_string());
+                return Err(rows.fault(format_args!("node {id} has another value on an earlier line; keep one")));
+            }
+        }
+        if places.is_empty() {
+            return Err(Fault::at(sheet.first_span.start, "no row names a node of the graph"));
+        }
+        found.set_names(places.into_iter().map(|(name, place)| (name.into_owned(), place)).collect());
+        Ok(found)
+    })
+}
+
+impl NodeValues {
+    /// Sorts the names, which come with their provisional places. Where all are integers, 3.0 is 3.
+    fn set_names(&mut self, mut names: Vec<(String, u32)>) {
+        if let Some(integers) = names.iter().map(|name| integer_id(&name.0)).collect::<Option<Vec<_>>>() {
+            names.iter_mut().zip(integers).for_each(|(name, integer)| name.0 = integer.to_string());
+        }
+        names.sort_unstable_by(|a, b| crate::ids::natural_order(&a.0, &b.0));
+        let mut ranks = vec![0; names.len()];
+        for (name, place) in names {
+            if self.names.last() != Some(&name) {
+                self.names.push(name);
+            }
+            ranks[place as usize] = self.names.len() as u32 - 1;
+        }
+        self.values.iter_mut().flatten().for_each(|place| *place = ranks[*place as usize]);
+    }
+}
+
+/// Reads the first two columns of a table, with or without a header, as pairs of nodes in the order of the file.
+pub fn read_node_pairs(source: &Source, ids: &NodeIds) -> Result<Vec<[u32; 2]>, Error> {
+    source.parse_text(|text| {
+        let (mut sheet, find) = (Sheet::new(text)?, ids.finder());
+        if sheet.width() < 2 {
+            return Err(Fault::at(sheet.first_span.start, "the first row has one cell, and a pair needs two ids"));
+        }
+        sheet.take_header(Header::Auto, sheet.starts_with_words() && sheet.first.iter().all(|id| find(id).is_none()));
+        let columns = [(0, ["source", "u", "from"]), (1, ["target", "v", "to"])];
+        let columns = columns.map(|(column, names)| sheet.column_named(&names).unwrap_or(column));
+        let (mut rows, mut pairs) = (sheet.rows(), Vec::new());
+        while sheet.advance(&mut rows)? {
+            let [u, v] = columns.map(|column| find(&rows.cells[column]).ok_or_else(|| unknown(&rows, column)));
+            pairs.push([u?, v?]);
+        }
+        Ok(pairs)
+    })
+}
+
+fn unknown(rows: &Rows, column: usize) -> Fault {
+    rows.fault(format_args!("{} is not a node of the graph", shown(&rows.cells[column])))
+}
+
+fn count_rows(mut rows: Rows) -> Result<usize, Fault> {
+    let mut count = 0;
+    while rows.advance()? {
+        count += 1;
+    }
+    Ok(count)
+}

@@ -1,0 +1,172 @@
+//! Result tables, and the formats and files that they are written to.
+
+mod file;
+mod numpy;
+mod text;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use graph_core::Graph;
+use graph_core::points::Values;
+
+use crate::names::named_enum;
+use crate::{Error, NodeIds};
+pub use file::OutputFile;
+
+named_enum! {
+    /// The formats of a result, by their extensions.
+    OutputFormat {
+        /// Tab-separated, with one header line.
+        Tsv = "tsv",
+        /// Comma-separated, with formulas made harmless.
+        Csv = "csv",
+        /// An array with an object for each row.
+        Json = "json",
+        /// One NumPy array.
+        Npy = "npy",
+        /// An archive of NumPy arrays.
+        Npz = "npz",
+        /// Matrix Market, for a graph.
+        MatrixMarket = "mtx",
+    }
+}
+
+impl OutputFormat {
+    /// The format that a file's extension asks for. `.txt` and no extension mean TSV.
+    pub fn of_path(path: &Path) -> Result<Self, Error> {
+        match &path.extension().unwrap_or_default().to_string_lossy().to_lowercase()[..] {
+            "" | "txt" | "tab" | "out" | "edges" => Ok(Self::Tsv),
+            other => {
+                other.parse().map_err(|message| Error::new(path.display(), format_args!("the extension {message}")))
+            }
+        }
+    }
+}
+
+/// One value of a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Cell<'a> {
+    Integer(i64),
+    Float(f64),
+    Text(&'a str),
+}
+
+macro_rules! cell_from {
+    ($($type:ty => $variant:ident as $inner:ty),*) => {$(
+        impl<'a> From<$type> for Cell<'a> {
+            #[inline]
+            fn from(value: $type) -> Self {
+                Self::$variant(value as $inner)
+            }
+        }
+    )*};
+}
+cell_from!(i64 => Integer as i64, i32 => Integer as i64, u32 => Integer as i64, usize => Integer as i64);
+cell_from!(f64 => Float as f64, f32 => Float as f64, &'a str => Text as &str);
+
+impl std::fmt::Display for Cell<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self::Integer(value) => value.fmt(out),
+            Self::Float(value) => out.write_str(zmij::Buffer::new().format(value)),
+            Self::Text(text) => out.write_str(text),
+        }
+    }
+}
+
+type Cells<'a> = Box<dyn Fn(usize) -> Cell<'a> + Sync + 'a>;
+
+/// An array that a NumPy file holds in place of the columns.
+enum Array<'a> {
+    Numbers(Vec<usize>, Values<'a>),
+    Ids(&'a NodeIds),
+}
+
+/// A result: named columns whose cells are computed from the row number as they are written.
+pub struct Table<'a> {
+    rows: usize,
+    columns: Vec<(String, Cells<'a>)>,
+    arrays: Vec<(String, Array<'a>)>,
+    graph: Option<&'a Graph>,
+}
+
+/// What writing a table changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Written {
+    /// The cells of a CSV file that got an apostrophe, since a spreadsheet would have run them.
+    pub escaped_formulas: usize,
+}
+
+impl<'a> Table<'a> {
+    /// A table with this many rows and no columns yet.
+    pub fn new(rows: usize) -> Self {
+        Self { rows, columns: Vec::new(), arrays: Vec::new(), graph: None }
+    }
+
+    /// A table with a row for each node, whose first column is `node`.
+    pub fn of_nodes(ids: &'a NodeIds) -> Self {
+        Self::new(ids.len()).column("node", |node| ids.get(node))
+    }
+
+    /// A graph as the table `source target [weight]`, in which a node without edges has a loop so that it reads back.
+    ///
+    /// As `.mtx` and as SciPy's `.npz` it is the adjacency matrix.
+    pub fn of_edges(graph: &'a Graph, ids: &'a NodeIds) -> Self {
+        let mut edges = Vec::with_capacity(graph.edge_count());
+        for node in 0..graph.node_count() as u32 {
+            let neighbors = graph.neighbors(node as usize);
+            edges.extend(neighbors.iter().filter(|&&target| target > node).map(|&target| [node, target]));
+            edges.extend(neighbors.is_empty().then_some([node, node]));
+        }
+        let edges = std::sync::Arc::new(edges);
+        let mut table = Self { graph: Some(graph), ..Self::new(edges.len()) };
+        for (name, end) in [("source", 0), ("target", 1)] {
+            let edges = edges.clone();
+            table = table.column(name, move |row| ids.get(edges[row][end] as usize));
+        }
+        let weight =
+            move |row: usize| graph.weight_between(edges[row][0] as usize, edges[row][1] as usize).unwrap_or(1.0);
+        if graph.weights().is_some() { table.column("weight", weight) } else { table }
+    }
+
+    /// Adds a column. `cell` gives an integer, a float, a `&str` or a [`Cell`] for a row.
+    pub fn column<C: Into<Cell<'a>>>(mut self, name: impl Into<String>, cell: impl Fn(usize) -> C + Sync + 'a) -> Self {
+        self.columns.push((name.into(), Box::new(move |row| cell(row).into())));
+        self
+    }
+
+    /// Adds a row-major array, from a slice or `Vec` of any number type.
+    ///
+    /// A table with arrays writes them to `.npz` in place of its columns, and the last one to `.npy`.
+    ///
+    /// # Panics
+    /// If the values do not fill the shape.
+    pub fn array(mut self, name: &str, shape: &[usize], values: impl Into<Values<'a>>) -> Self {
+        let values = values.into();
+        assert_eq!(values.len(), shape.iter().product::<usize>(), "the values must fill the shape");
+        self.arrays.push((name.into(), Array::Numbers(shape.to_vec(), values)));
+        self
+    }
+
+    /// Adds the [`array`](Self::array) `ids`.
+    pub fn id_array(mut self, ids: &'a NodeIds) -> Self {
+        self.arrays.push(("ids".into(), Array::Ids(ids)));
+        self
+    }
+
+    /// Writes the table. Numbers in text read back exactly.
+    pub fn write(&self, format: OutputFormat, out: &mut dyn Write) -> io::Result<Written> {
+        match format {
+            OutputFormat::Tsv | OutputFormat::Csv | OutputFormat::Json => return text::write_table(self, format, out),
+            OutputFormat::Npy => numpy::write_npy(self, out),
+            OutputFormat::Npz => numpy::write_npz(self, out),
+            OutputFormat::MatrixMarket => {
+                let refusal = || io::Error::other("only a graph can be written as .mtx; choose another extension");
+                text::write_matrix_market(self.graph.ok_or_else(refusal)?, out)
+            }
+        }?;
+        Ok(Written::default())
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading a table of points from a file in any of the formats.
+
+mod arff;
+mod binary;
+mod table;
+
+use graph_core::points::Points;
+
+use crate::arrays::{NPY_MAGIC, ZIP_MAGIC};
+use crate::names::named_enum;
+use crate::{Error, Header, NodeIds, Source, Texts};
+
+named_enum! {
+    /// The formats that hold points.
+    PointFormat {
+        /// One point a line: CSV, TSV, or numbers between blanks.
+        Table = "table",
+        /// Weka's ARFF.
+        Arff = "arff",
+        /// A NumPy array.
+        Npy = "npy",
+        /// A SciPy sparse matrix.
+        Npz = "npz",
+        /// IDX, the format of MNIST.
+        Idx = "idx",
+        /// The `.fvecs` of nearest-neighbour benchmarks.
+        Fvecs = "fvecs",
+    }
+}
+
+/// How to read points. The defaults suit a file of nothing but coordinates.
+#[derive(Clone, Debug, Default)]
+pub struct PointOptions {
+    /// The format, if it is not to be told from the content and the extension.
+    pub format: Option<PointFormat>,
+    /// Whether a table starts with column names.
+    pub header: Header,
+    /// The column that names each point: a name, a number from 1, or a negative number from the end.
+    pub id_column: Option<String>,
+    /// The column that holds each point's class, and no coordinate.
+    pub label_column: Option<String>,
+}
+
+/// Points with their ids. The coordinates of a binary file stay where they are in the [`Source`], if they can.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoadedPoints<'a> {
+    /// The points, in the order of the file.
+    pub points: Points<'a>,
+    /// The id of each point: its row from 0, unless a column names it.
+    pub ids: NodeIds,
+    /// The label column.
+    pub labels: Option<Texts>,
+    /// The format.
+    pub format: PointFormat,
+    /// Everything that was left out or assumed, one statement each.
+    pub changes: Vec<String>,
+}
+
+/// Reads a table of points.
+pub fn read_points<'a>(source: &'a Source, options: &PointOptions) -> Result<LoadedPoints<'a>, Error> {
+    let by_content = match source.bytes() {
+        bytes if bytes.starts_with(NPY_MAGIC) => Some(PointFormat::Npy),
+        bytes if bytes.starts_with(ZIP_MAGIC) => Some(PointFormat::Npz),
+        _ if source.extension() == "fvecs" => Some(PointFormat::Fvecs),
+        [0, 0, 0x08..=0x0e, ..] => Some(PointFormat::Idx),
+        _ => None,
+    };
+    let loaded = match options.format.or(by_content) {
+        format @ (None | Some(PointFormat::Table | PointFormat::Arff)) => source.parse_text(|text| {
+            let is_arff = format.map_or_else(|| arff::has_relation(text), |format| format == PointFormat::Arff);
+            if is_arff { arff::read(text, options) } else { table::read(text, options) }
+        }),
+        Some(format) => source.parse_bytes(|bytes| binary::read(bytes, format, options)),
+    }?;
+    if loaded.points.is_empty() { Err(Error::new(source.name(), "the file holds no points")) } else { Ok(loaded) }
+}
