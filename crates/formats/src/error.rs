@@ -49,7 +49,7 @@ impl<E: std::error::Error> From<E> for Fault {
 /// A user's text as a message shows it: in quotes, cut short, and with control characters escaped.
 pub(crate) fn shown(text: &str) -> String {
     match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
+        Some((end, _)) => format!("'{}...'", text[..end].escape_debug()),
+        None => format!("'{}'", text.escape_debug()),
     }
 }

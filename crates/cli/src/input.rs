@@ -1,0 +1,143 @@
+//! The input of a command: its options, and loading it as a graph.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use formats::{GraphOptions, Header, LoadedGraph, NegativeWeights, NodeIds};
+use graph_core::{Graph, Repeats};
+
+use crate::options::one_of;
+use crate::session::Session;
+use crate::status::Usage;
+
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// A graph file, plain or compressed, or - for standard input
+    graph: PathBuf,
+    /// Keep only the largest connected component
+    #[arg(long)]
+    largest_component: bool,
+    /// The format, where content and extension do not tell it: edges, metis, dimacs, mtx, npz or npy
+    #[arg(long, value_name = "F")]
+    format: Option<String>,
+    /// Whether the first row names the columns
+    #[arg(long, default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
+    header: Header,
+    #[command(flatten)]
+    #[serde(flatten)]
+    edges: EdgeArgs,
+}
+
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Reading a graph")]
+struct EdgeArgs {
+    /// The column of an edge's first end: a name, a number from 1, or -1 for the last
+    #[arg(long, value_name = "COLUMN", allow_negative_numbers = true)]
+    source_column: Option<String>,
+    /// The column of an edge's second end
+    #[arg(long, value_name = "COLUMN", allow_negative_numbers = true)]
+    target_column: Option<String>,
+    /// The column or edge attribute of the weights [default: "weight", or else the third column]
+    #[arg(long, value_name = "COLUMN", allow_negative_numbers = true)]
+    weight_column: Option<String>,
+    /// Give every edge weight 1
+    #[arg(long, conflicts_with_all = ["weight_column", "lengths"])]
+    unweighted: bool,
+    /// The file gives lengths: an edge's weight is 1/length
+    #[arg(long)]
+    lengths: bool,
+    /// What becomes of negative weights
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<NegativeWeights>(NegativeWeights::NAMES))]
+    negative_weights: NegativeWeights,
+    /// The weight of an edge that is listed more than once, in either direction
+    #[arg(long, value_name = "RULE", default_value = "largest", value_parser = ["largest", "sum"])]
+    repeats: String,
+    /// Sources and targets are different nodes, named row:ID and col:ID
+    #[arg(long)]
+    bipartite: bool,
+    /// Accept a few words among numeric ids
+    #[arg(long)]
+    text_ids: bool,
+}
+
+/// The graph that a command works on.
+pub struct Input {
+    /// The file, for messages.
+    pub name: String,
+    pub graph: Graph,
+    pub ids: NodeIds,
+    /// All that was dropped, merged or assumed on the way from the file.
+    pub changes: Vec<String>,
+}
+
+impl InputArgs {
+    /// Loads the graph, and describes it in the summary and the report.
+    #[allow(dead_code)]
+    pub fn load(&self, session: &Session) -> Result<Input> {
+        let input = self.load_quietly(session)?;
+        session.say(format_args!(
+            "{}: {} nodes, {} edges",
+            input.name,
+            input.graph.node_count(),
+            input.graph.edge_count()
+        ));
+        input.changes.iter().for_each(|change| session.say(format_args!("  {change}")));
+        Ok(input)
+    }
+
+    /// Loads the graph, and describes it in the report only.
+    pub fn load_quietly(&self, session: &Session) -> Result<Input> {
+        session.monitor().phase("read");
+        let mut input = self.read_graph(session)?;
+        if self.largest_component {
+            session.monitor().phase("components");
+            input.keep_largest_component();
+        }
+        let Input { name, graph, changes, .. } = &input;
+        let (nodes, edges) = (graph.node_count(), graph.edge_count());
+        session
+            .record("input", serde_json::json!({ "file": name, "nodes": nodes, "edges": edges, "changes": changes }));
+        Ok(input)
+    }
+
+    fn read_graph(&self, session: &Session) -> Result<Input> {
+        let edges = &self.edges;
+        let options = GraphOptions {
+            format: self.format()?,
+            header: self.header,
+            source_column: edges.source_column.clone(),
+            target_column: edges.target_column.clone(),
+            weight_column: edges.weight_column.clone(),
+            unweighted: edges.unweighted,
+            lengths: edges.lengths,
+            negative_weights: edges.negative_weights,
+            repeats: if edges.repeats == "sum" { Repeats::Sum } else { Repeats::Largest },
+            bipartite: edges.bipartite,
+            text_ids: edges.text_ids,
+        };
+        let source = session.open(&self.graph)?;
+        let LoadedGraph { graph, ids, reading } = formats::read_graph(&source, &options)?;
+        session.record("format", reading.format);
+        Ok(Input { name: source.name().into(), graph, ids, changes: reading.changes })
+    }
+
+    /// `--format` as a format of graphs or of points.
+    fn format<F: std::str::FromStr<Err = String>>(&self) -> Result<Option<F>, Usage> {
+        self.format.as_deref().map(str::parse).transpose().map_err(|message| Usage(format!("--format {message}")))
+    }
+}
+
+impl Input {
+    fn keep_largest_component(&mut self) {
+        let components = self.graph.components();
+        if let [largest, others @ ..] = &components.sizes[..]
+            && !others.is_empty()
+        {
+            let left_out = self.graph.node_count() - largest;
+            self.changes.push(format!("smaller components left out: {}, with {left_out} nodes", others.len()));
+            let nodes = components.nodes(0);
+            (self.graph, self.ids) = (self.graph.subgraph(&nodes), self.ids.select(&nodes));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The `eigencut` program: arguments, progress and printing. The libraries do the work.
+
+mod commands;
+mod input;
+mod options;
+mod progress;
+mod session;
+mod status;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use options::CommonArgs;
+use session::Session;
+
+/// Eigenpairs and clusters of large graphs.
+#[derive(Parser, serde::Serialize)]
+#[command(name = "eigencut", version)]
+#[command(after_help = "Exit status: 0 done, 1 bad input, 2 wrong usage, 3 not converged.")]
+struct Arguments {
+    #[command(subcommand)]
+    #[serde(flatten)]
+    command: Command,
+    #[command(flatten)]
+    #[serde(flatten)]
+    common: CommonArgs,
+}
+
+fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let session = Session::start(&arguments.common)?;
+    session.record("options", arguments);
+    arguments.command.run(&session)
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
+    // With standard error closed, the status is all that can be told.
+    let _ = writeln!(std::io::stderr(), "error: {error:#}");
+    status::of(&error)
+}

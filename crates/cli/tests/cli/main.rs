@@ -1,0 +1,4 @@
+//! The program as users run it. Each command has its own module.
+
+mod frame;
+mod support;
