@@ -34,6 +34,11 @@ impl Groups {
         self.starts.len() - 1
     }
 
+    /// Where each group starts, followed by the node count, and all members, group by group.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<u32>) {
+        (self.starts, self.members)
+    }
+
     /// The nodes of one group, ascending.
     #[inline]
     pub fn members(&self, group: usize) -> &[u32] {

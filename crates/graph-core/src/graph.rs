@@ -64,6 +64,11 @@ impl Graph {
         self.weights.as_deref()
     }
 
+    /// Takes the graph apart into its offsets, targets and weights.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<u32>, Option<Vec<f64>>) {
+        (self.offsets, self.targets, self.weights)
+    }
+
     /// The neighbours of a node, ascending.
     #[inline]
     pub fn neighbors(&self, node: usize) -> &[u32] {

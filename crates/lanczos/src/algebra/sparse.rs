@@ -1,0 +1,195 @@
+//! The one sparse kernel: each row gathers a weighted sum of rows of a block.
+//!
+//! Products, Chebyshev steps, smoothers and triangular solves differ only in the weights and in what becomes of the
+//! sum, so both are closures that the compiler inlines into a SIMD loop for each instruction set.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Real;
+
+/// Entries and rows that one task handles: some tens of microseconds of work.
+const WORK_PER_TASK: usize = 1 << 14;
+
+/// The pattern of a sparse matrix in compressed rows, checked once so that the kernel needs no bounds checks.
+#[derive(Clone, Debug)]
+pub struct SparseRows<'a> {
+    offsets: Cow<'a, [usize]>,
+    indices: Cow<'a, [u32]>,
+    /// One more than the largest index.
+    reach: usize,
+}
+
+impl<'a> SparseRows<'a> {
+    /// Row `i` has the columns `indices[offsets[i]..offsets[i + 1]]`.
+    ///
+    /// # Panics
+    /// Unless the offsets ascend and end at the number of indices.
+    pub fn new(offsets: impl Into<Cow<'a, [usize]>>, indices: impl Into<Cow<'a, [u32]>>) -> Self {
+        let (offsets, indices) = (offsets.into(), indices.into());
+        assert!(offsets.is_sorted() && offsets.last() == Some(&indices.len()), "malformed offsets");
+        let largest = indices.par_chunks(1 << 16).map(|chunk| chunk.iter().fold(0, |a, &b| b.max(a))).max();
+        Self { offsets, indices, reach: largest.map_or(0, |index| index as usize + 1) }
+    }
+
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The number of stored entries.
+    pub fn entry_count(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// [`gather_serial`](Self::gather_serial) on all threads, with the work split by entries.
+    pub fn gather<T: Real, const EXTRAS: usize>(
+        &self,
+        rows: Range<usize>,
+        source: &[T],
+        extras: [&[T]; EXTRAS],
+        target: &mut [T],
+        weight: impl Fn(usize, usize) -> T + Copy + Send + Sync,
+        finish: impl Fn(usize, T, T, [T; EXTRAS]) -> T + Copy + Send + Sync,
+    ) {
+        let entries = self.offsets[rows.end] - self.offsets[rows.start];
+        let width = target.len() / rows.len().max(1);
+        if rows.len() < 2 || (entries + rows.len()) * width.div_ceil(8) <= WORK_PER_TASK {
+            return self.gather_serial(rows, source, extras, target, weight, finish);
+        }
+        let by_entries = self.offsets[rows.clone()].partition_point(|&at| at < self.offsets[rows.start] + entries / 2);
+        let half = by_entries.midpoint(rows.len() / 2).clamp(1, rows.len() - 1);
+        let (top, bottom) = target.split_at_mut(half * width);
+        let (upper, lower) = (extras.map(|extra| &extra[..half * width]), extras.map(|extra| &extra[half * width..]));
+        rayon::join(
+            || self.gather(rows.start..rows.start + half, source, upper, top, weight, finish),
+            || self.gather(rows.start + half..rows.end, source, lower, bottom, weight, finish),
+        );
+    }
+
+    /// For each of `rows` and each column of the row-major blocks, sets the target's entry to
+    /// `finish(row, sum, old entry, entries of the extras)`, where `sum` adds `weight(entry, index) * source[index]`
+    /// over the row. `target` and `extras` hold just those rows.
+    ///
+    /// # Panics
+    /// If the shapes do not agree, or `source` lacks a row that the pattern names.
+    pub fn gather_serial<T: Real, const EXTRAS: usize>(
+        &self,
+        rows: Range<usize>,
+        source: &[T],
+        extras: [&[T]; EXTRAS],
+        target: &mut [T],
+        weight: impl Fn(usize, usize) -> T + Copy,
+        finish: impl Fn(usize, T, T, [T; EXTRAS]) -> T + Copy,
+    ) {
+        if target.is_empty() {
+            return;
+        }
+        let width = target.len() / rows.len();
+        assert!(target.len() == rows.len() * width && extras.iter().all(|extra| extra.len() == target.len()));
+        assert!(source.len() / width >= self.reach, "the source has too few rows");
+        let offsets = &self.offsets[rows.start..=rows.end];
+        let mut job = Job { offsets, indices: &self.indices, first_row: rows.start, width, source, extras, target };
+        let mut column = 0;
+        while column < width {
+            column += match width - column {
+                1 => job.strip::<1>(column, weight, finish),
+                2..4 => job.strip::<2>(column, weight, finish),
+                4..8 => job.strip::<4>(column, weight, finish),
+                8..16 => job.strip::<8>(column, weight, finish),
+                _ => job.strip::<16>(column, weight, finish),
+            };
+        }
+    }
+}
+
+/// The operands of one call of the kernel, whose shapes have been checked.
+struct Job<'a, T, const EXTRAS: usize> {
+    offsets: &'a [usize],
+    indices: &'a [u32],
+    first_row: usize,
+    width: usize,
+    source: &'a [T],
+    extras: [&'a [T]; EXTRAS],
+    target: &'a mut [T],
+}
+
+impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
+    /// Does `LANES` columns from `column` on, in registers, and returns `LANES`.
+    #[inline(never)]
+    fn strip<const LANES: usize>(
+        &mut self,
+        column: usize,
+        weight: impl Fn(usize, usize) -> T,
+        finish: impl Fn(usize, T, T, [T; EXTRAS]) -> T,
+    ) -> usize {
+        let Self { offsets, indices, first_row, width, source, extras, .. } = *self;
+        assert!(column + LANES <= width);
+        let target = &mut *self.target;
+        let lanes = move |block: &[T], row: usize| {
+            // SAFETY: `gather_serial` checked that the source has a row for every index and that the target and the
+            // extras have one for every pair of offsets, and the strip lies inside a row.
+            unsafe { block.as_ptr().add(row * width + column).cast::<[T; LANES]>().read() }
+        };
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            move || {
+                // Moved into locals, which the compiler knows that no store to the target can change.
+                let (weight, finish, lanes, extras, target) = (weight, finish, lanes, extras, target);
+                let (indices, source, first_row, width, column) = (indices, source, first_row, width, column);
+                for (row, ends) in offsets.windows(2).enumerate() {
+                    let mut sums = [T::default(); LANES];
+                    for entry in ends[0]..ends[1] {
+                        // SAFETY: `SparseRows::new` checked that no offset exceeds the number of indices.
+                        let index = unsafe { *indices.get_unchecked(entry) } as usize;
+                        let (weight, values) = (weight(entry, index), lanes(source, index));
+                        for lane in 0..LANES {
+                            sums[lane] = sums[lane] + weight * values[lane];
+                        }
+                    }
+                    let (old, extras) = (lanes(target, row), extras.map(|extra| lanes(extra, row)));
+                    for lane in 0..LANES {
+                        sums[lane] = finish(first_row + row, sums[lane], old[lane], extras.map(|extra| extra[lane]));
+                    }
+                    target[row * width + column..][..LANES].copy_from_slice(&sums);
+                }
+            },
+        );
+        LANES
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Block;
+
+    #[test]
+    fn the_kernel_equals_a_checked_loop_at_every_width() {
+        let rows = 3000;
+        let offsets: Vec<_> = (0..=rows).map(|row| row * row / 300).collect();
+        let indices: Vec<_> = (0..offsets[rows]).map(|entry| (entry * 7919 % 500) as u32).collect();
+        let pattern = SparseRows::new(&offsets[..], &indices[..]);
+        for width in [1, 2, 3, 4, 8, 15, 16, 37] {
+            let (source, extra) = (Block::<f64>::random(500, width, 1), Block::random(rows, width, 2));
+            let mut target = Block::random(rows, width, 3);
+            let expected = Block::from_fn(rows, width, |row, column| {
+                let terms =
+                    (offsets[row]..offsets[row + 1]).map(|at| at as f64 * source.row(indices[at] as usize)[column]);
+                terms.sum::<f64>() + row as f64 * target.row(row)[column] - extra.row(row)[column]
+            });
+            let finish = |row, sum, old, [extra]: [f64; 1]| sum + row as f64 * old - extra;
+            pattern.gather(
+                0..rows,
+                source.as_slice(),
+                [extra.as_slice()],
+                target.as_mut_slice(),
+                |at, _| at as f64,
+                finish,
+            );
+            assert_eq!(target, expected);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The polynomial transform, and how its cut-off and degree are found without knowing the spectrum.
+//!
+//! Products are cheap and orthogonalisation is not, so each Lanczos step applies a Chebyshev polynomial of the
+//! operator. From a random start, the first rows of T's eigenvectors weigh each Ritz value by the share of the spectrum
+//! that it stands for (Gauss quadrature: Golub and Meurant 1994). A few steps therefore show where the wanted
+//! eigenvalues end, and each such survey allows a sharper filter for the next.
+
+use super::chebyshev::Chebyshev;
+use super::knob;
+use super::krylov::{Krylov, Projection};
+use super::transform::Transform;
+use crate::algebra::vectors;
+use crate::operator::DoublePrecision;
+use crate::{Block, Convergence, Error, Operator, Options, Real, Recurrence, Ritz, rayleigh_ritz};
+
+const SURVEY_STEPS: usize = 8;
+/// The cut-off lies this share of the wanted range above it.
+const MARGIN: f64 = 0.3;
+/// The logarithm of the filter's gain at the lowest wanted eigenvalue. More wastes products; less, orthogonalisation.
+const WANTED_GAIN: f64 = 4.0;
+/// The same at a locked eigenvalue, whose rounding error the filter must not blow up past the wanted vectors.
+const LOCKED_GAIN: f64 = 10.0;
+/// Past this, orthogonalisation is already a small part of a step.
+const MOST_DEGREE: f64 = 100.0;
+
+pub(super) struct Filter<'a, T> {
+    operator: &'a dyn Operator,
+    recurrence: &'a dyn Recurrence<T>,
+    max_products: usize,
+    top: f64,
+    /// The lowest eigenvalue that is locked or has been seen.
+    bottom: f64,
+    /// An estimate of where the wanted eigenvalues end.
+    wanted_end: f64,
+    polynomial: Chebyshev,
+    /// Restarts in a row at which the last wanted eigenvalue was not below the cut-off.
+    misses: usize,
+    spare: Block<T>,
+}
+
+impl<'a, T: Real> Filter<'a, T> {
+    pub fn new(
+        operator: &'a dyn Operator,
+        recurrence: &'a dyn Recurrence<T>,
+        options: &Options,
+        work: &mut Convergence,
+    ) -> Result<Self, Error> {
+        let top = operator.upper_bound().map_or_else(|| estimate_top(operator, options.seed, work), Ok)?;
+        let bottom = match options.locked.filter(|locked| locked.columns() > 0) {
+            Some(locked) => rayleigh_ritz(operator, locked.clone(), None, work)?.values[0],
+            None => f64::INFINITY,
+        };
+        let (polynomial, max_products) = (linear(top), options.max_products);
+        Ok(Self {
+            operator,
+            recurrence,
+            max_products,
+            top,
+            bottom,
+            wanted_end: top,
+            polynomial,
+            misses: 0,
+            spare: Block::default(),
+        })
+    }
+
+    /// The filter for eigenvalues from `lowest` to `wanted_end`.
+    fn design(&self, lowest: f64) -> Chebyshev {
+        let resolution = (self.top - lowest) * (0.5 / MOST_DEGREE).powi(2);
+        let cutoff = self.wanted_end + (knob("MARGIN", MARGIN) * (self.wanted_end - lowest)).max(resolution);
+        if cutoff >= lowest.midpoint(self.top) {
+            return linear(self.top);
+        }
+        let shape = Chebyshev::new(cutoff, self.top, 1);
+        let degree = (knob("GAIN", WANTED_GAIN) / shape.growth(lowest)).min(LOCKED_GAIN / shape.growth(self.bottom));
+        Chebyshev { degree: degree.clamp(1.0, MOST_DEGREE).round() as usize, ..shape }
+    }
+
+    /// Where the spectrum holds more than `wanted` eigenvalues, judging by a factorisation with a random start.
+    fn quantile(&self, projection: &Projection, width: usize, wanted: usize) -> f64 {
+        let (dimension, mut seen) = (self.operator.dimension() as f64, 0.0);
+        let enough = wanted as f64 + 2.0 * (wanted as f64 / width as f64).sqrt() + 1.0;
+        let reached = projection.coordinates.subrows(0, width).col_iter().position(|weights| {
+            seen += weights.squared_norm_l2() * dimension / width as f64;
+            seen >= enough
+        });
+        // The Ritz values themselves are upper bounds, and the quadrature is sure only one node further on.
+        let node = reached.map_or(usize::MAX, |node| node + width).min(wanted).min(projection.values.len() - 1);
+        self.eigenvalue(projection.values[node])
+    }
+
+    /// Gives up at once if the wanted eigenvalues are too small a part of the spectrum for the budget.
+    fn check_outlook(&self, wanted: usize, work: &Convergence) -> Result<(), Error> {
+        let share = (self.wanted_end - self.bottom) / (self.top - self.bottom);
+        let expected = (20 * self.width(wanted) + 5 * wanted) as f64 / share.max(MOST_DEGREE.powi(-2) / 10.0).sqrt();
+        if self.polynomial.degree > 1 && expected > self.max_products as f64 {
+            Err(Error::NotConverged(*work))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<T: Real> Transform<T> for Filter<'_, T> {
+    fn width(&self, wanted: usize) -> usize {
+        knob(
+            "W",
+            match wanted {
+                ..=2 => wanted,
+                3..48 => 4,
+                _ => 8,
+            } as f64,
+        ) as usize
+    }
+
+    fn start(
+        &mut self,
+        krylov: &mut Krylov<T>,
+        wanted: usize,
+        guesses: Option<&Block>,
+        work: &mut Convergence,
+    ) -> Result<(), Error> {
+        (self.polynomial, self.misses) = (linear(self.top), 0);
+        loop {
+            krylov.start(None)?;
+            while krylov.size < knob("SURVEY", SURVEY_STEPS as f64) as usize * krylov.width && !krylov.is_full() {
+                krylov.extend(&mut |block| self.apply(block, work))?;
+                work.iterations += 1;
+            }
+            let projection = krylov.project()?;
+            let lowest = self.eigenvalue(projection.values[0]);
+            self.bottom = self.bottom.min(lowest);
+            self.wanted_end = self.quantile(&projection, krylov.width, wanted);
+            work.residual = self.residual(projection.values[0], projection.residuals[0]);
+            self.check_outlook(wanted, work)?;
+            let (better, degree) =
+                (self.design(if self.polynomial.degree == 1 { self.bottom } else { lowest }), self.polynomial.degree);
+            if knob("V", 0.0) > 0.0 {
+                eprintln!("survey {lowest:.2e} {:.2e} {} -> {}", self.wanted_end, degree, better.degree);
+            }
+            if 2 * better.degree <= 3 * degree {
+                return if guesses.is_some() { krylov.start(guesses) } else { Ok(()) };
+            }
+            self.polynomial = better;
+            if degree > 1 {
+                let leading =
+                    projection.values.partition_point(|&value| value > 1.0).clamp(krylov.width, wanted + krylov.width);
+                return if guesses.is_some() {
+                    krylov.start(guesses)
+                } else {
+                    krylov.start_from_ritz(&projection, leading)
+                };
+            }
+        }
+    }
+
+    fn apply(&mut self, block: &mut Block<T>, work: &mut Convergence) {
+        self.spare.reshape(block.rows(), block.columns());
+        self.recurrence.run(&self.polynomial.steps(), block, &mut self.spare);
+        work.products += self.polynomial.degree * block.columns();
+    }
+
+    fn eigenvalue(&self, ritz_value: f64) -> f64 {
+        self.polynomial.eigenvalue(ritz_value)
+    }
+
+    fn residual(&self, ritz_value: f64, ritz_residual: f64) -> f64 {
+        let gain = match self.polynomial.degree {
+            1 => 1.0,
+            _ if ritz_value > self.purifies_above() => ritz_value * (ritz_value - 1.0),
+            _ => return f64::INFINITY,
+        };
+        self.polynomial.radius * ritz_residual / gain
+    }
+
+    fn purifies_above(&self) -> f64 {
+        if self.polynomial.degree == 1 { f64::INFINITY } else { 1.01 }
+    }
+
+    fn adapt(&mut self, projection: &Projection, wanted: usize, work: &Convergence) -> Result<bool, Error> {
+        let (largest, last) = (projection.values[0], projection.values[wanted - 1]);
+        let (lowest, degree) = (self.eigenvalue(largest), self.polynomial.degree);
+        self.bottom = self.bottom.min(lowest);
+        if degree > 1 && last <= 1.05 {
+            self.misses += 1;
+            if self.misses < 3 {
+                return Ok(false);
+            }
+            self.wanted_end = lowest + 3.0 * (self.polynomial.cutoff() - lowest.min(self.wanted_end));
+            (self.polynomial, self.misses) = (self.design(lowest), 0);
+            return Ok(true);
+        }
+        self.misses = 0;
+        self.wanted_end = self.eigenvalue(last);
+        self.check_outlook(wanted, work)?;
+        let better = self.design(lowest);
+        let changed = better.degree >= 3 * degree || largest > LOCKED_GAIN.exp() && degree > 1;
+        if knob("V", 0.0) > 0.0 {
+            eprintln!(
+                "adapt {lowest:.2e} {:.2e} {} -> {} {changed} res {:.1e} prod {}",
+                self.wanted_end, degree, better.degree, work.residual, work.products
+            );
+        }
+        if changed {
+            self.polynomial = better;
+        }
+        Ok(changed)
+    }
+
+    fn polish(&self, ritz: &mut Ritz, excess: f64, round: i32, work: &mut Convergence) {
+        // Rounding error is spread over the whole spectrum, and the part of it at eigenvalue μ adds μ − λ times itself
+        // to a residual. So only the part above a cut-off needs damping, and each round lowers the cut-off.
+        let (lowest, last) = (ritz.values[0].min(self.bottom), ritz.values[ritz.values.len() - 1]);
+        let share = (knob("PC", 1.0) / excess).clamp(1e-3, 0.1) / 4f64.powi(round);
+        let shape = Chebyshev::new(last + share * (self.top - last), self.top, 1);
+        let degree =
+            ((knob("PG", 1.5) * excess).acosh() / shape.growth(last)).min(2.0 * LOCKED_GAIN / shape.growth(lowest));
+        if !(degree.is_finite() && shape.radius > 0.0) {
+            return;
+        }
+        let steps = Chebyshev { degree: degree.ceil().min(10.0 * MOST_DEGREE) as usize, ..shape }.steps();
+        if knob("V", 0.0) > 0.0 {
+            eprintln!("polish excess {excess:.1} degree {} after {}", steps.len(), work.products);
+        }
+        let (mut panel, mut spare) = (Block::default(), Block::default());
+        let (count, width) = (ritz.vectors.columns(), knob("PW", 8.0) as usize);
+        for first in (0..count).step_by(width) {
+            let columns = ritz.vectors.view_mut().subcols_mut(first, width.min(count - first));
+            panel.reshape(columns.nrows(), columns.ncols().next_power_of_two());
+            vectors::copy(panel.view_mut().subcols_mut(0, columns.ncols()), columns.as_ref());
+            spare.reshape(panel.rows(), panel.columns());
+            DoublePrecision(self.operator).run(&steps, &mut panel, &mut spare);
+            vectors::copy(columns, panel.view().subcols(0, width.min(count - first)));
+        }
+        work.products += steps.len() * ritz.vectors.columns();
+    }
+}
+
+/// The filter that only turns the spectrum over.
+fn linear(top: f64) -> Chebyshev {
+    let scale = if top == 0.0 { 1.0 } else { top.abs() };
+    Chebyshev::new(top - scale, top, 1)
+}
+
+/// An upper bound from a short Lanczos run: its largest Ritz value plus its last coupling (Zhou and Li 2011).
+fn estimate_top(operator: &dyn Operator, seed: u64, work: &mut Convergence) -> Result<f64, Error> {
+    const STEPS: usize = 24;
+    let mut krylov = Krylov::<f64>::new(operator.dimension(), &[], 1, STEPS, seed);
+    let mut product = Block::zeros(operator.dimension(), 1);
+    krylov.start(None)?;
+    while !krylov.is_full() {
+        krylov.extend(&mut |vector| {
+            operator.apply(vector, &mut product);
+            std::mem::swap(vector, &mut product);
+        })?;
+    }
+    work.products += STEPS;
+    let projection = krylov.project()?;
+    Ok(projection.values[0] + projection.residuals.iter().map(|residual| residual * residual).sum::<f64>().sqrt())
+}

@@ -1,0 +1,119 @@
+//! Restarted Lanczos: the two entry points, and the search for every copy of a repeated eigenvalue.
+//!
+//! A block of b vectors sees at most b copies of an eigenvalue. So where it finds fewer there are no more, and where
+//! it finds b, those are locked and a fresh random block looks again.
+
+mod chebyshev;
+mod filter;
+mod krylov;
+mod run;
+mod transform;
+
+use filter::Filter;
+use run::{Batch, Run};
+use transform::{Inverse, Transform};
+
+use crate::operator::DoublePrecision;
+use crate::{
+    Block, Convergence, Eigenpairs, Error, Operator, Options, Preconditioner, Real, Ritz, dense, rayleigh_ritz,
+};
+
+/// Temporary.
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+const POLISHING_ROUNDS: i32 = 5;
+
+/// The smallest eigenpairs by thick-restart block Lanczos on a Chebyshev filter that it tunes itself.
+///
+/// The number of products grows with √(‖A‖ / λ), where λ is the width of the wanted part of the spectrum.
+pub fn lanczos(operator: &dyn Operator, options: &Options) -> Result<Eigenpairs, Error> {
+    if dense::is_small(options.check(operator)?, options.count) {
+        return dense::dense(operator, options);
+    }
+    let (mut work, mut rough) = (Convergence::default(), None);
+    if let Some(single) = operator.single_precision().filter(|_| knob("F32", 1.0) > 0.0) {
+        let mut filter = Filter::new(operator, single, options, &mut work)?;
+        let ritz = solve(operator, &mut filter, options, &mut work)?;
+        if ritz.excess(options) <= 1.0 {
+            return Ok(ritz.finish(options.count, work));
+        }
+        rough = Some(ritz.vectors);
+    }
+    let (double, options) =
+        (DoublePrecision(operator), Options { start: rough.as_ref().or(options.start), ..*options });
+    let mut filter = Filter::new(operator, &double, &options, &mut work)?;
+    accept(solve(operator, &mut filter, &options, &mut work)?, &options, work)
+}
+
+/// The smallest eigenpairs by thick-restart block Lanczos on (A − shift · I)⁻¹, which `inverse` must apply exactly.
+///
+/// The shift must lie below every eigenvalue. The number of solves does not depend on how small the eigenvalues are.
+pub fn shift_invert(
+    operator: &dyn Operator,
+    inverse: &dyn Preconditioner,
+    shift: f64,
+    options: &Options,
+) -> Result<Eigenpairs, Error> {
+    if dense::is_small(options.check(operator)?, options.count) {
+        return dense::dense(operator, options);
+    }
+    let mut work = Convergence::default();
+    accept(solve(operator, &mut Inverse { inverse, shift }, options, &mut work)?, options, work)
+}
+
+fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
+    let converged = ritz.excess(options) <= 1.0;
+    let pairs = ritz.finish(options.count, work);
+    if converged { Ok(pairs) } else { Err(Error::NotConverged(pairs.convergence)) }
+}
+
+/// Finds the pairs, checks them against the operator, and polishes them while that helps.
+fn solve<T: Real>(
+    operator: &dyn Operator,
+    transform: &mut dyn Transform<T>,
+    options: &Options,
+    work: &mut Convergence,
+) -> Result<Ritz, Error> {
+    let found = find_every_copy(operator.dimension(), transform, options, work)?;
+    let mut ritz = rayleigh_ritz(operator, found.vectors, options.locked, work)?;
+    let mut before = f64::INFINITY;
+    for round in 0..POLISHING_ROUNDS {
+        let excess = ritz.excess(options);
+        if excess <= 1.0 || excess > 0.7 * before {
+            break;
+        }
+        transform.polish(&mut ritz, excess, round, work);
+        (ritz, before) = (rayleigh_ritz(operator, ritz.vectors, options.locked, work)?, excess);
+    }
+    Ok(ritz)
+}
+
+fn find_every_copy<T: Real>(
+    dimension: usize,
+    transform: &mut dyn Transform<T>,
+    options: &Options,
+    work: &mut Convergence,
+) -> Result<Batch, Error> {
+    let count = options.count;
+    let mut found = Batch { values: Vec::new(), errors: Vec::new(), vectors: Block::zeros(dimension, 0) };
+    let (mut wanted, mut bar) = (count, f64::INFINITY);
+    for pass in 0.. {
+        let locked = [options.locked_views(), vec![found.vectors.view()]].concat();
+        let width = transform.width(wanted);
+        let batch = Run { options, locked, wanted, width, bar, pass }.converge(transform, work)?;
+        let unsure_from = batch.may_hide_more(width);
+        found = found.merge(batch, count);
+        if found.values.len() < count {
+            wanted = count - found.values.len();
+            continue;
+        }
+        bar = found.values[count - 1] - 2.0 * found.errors[count - 1];
+        if unsure_from >= bar {
+            break;
+        }
+        wanted = found.values.iter().filter(|&&value| value > unsure_from).count().clamp(1, 16);
+    }
+    Ok(found)
+}

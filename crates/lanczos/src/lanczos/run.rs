@@ -1,0 +1,139 @@
+//! One run of restarted Lanczos from one start block.
+
+use faer::MatRef;
+use monitor::Progress;
+
+use super::knob;
+use super::krylov::{Krylov, Projection};
+use super::transform::Transform;
+use crate::{Block, Convergence, Error, Options, Real};
+
+/// Eigenvalues closer than this many times their error may be copies of one.
+const COPY_DISTANCE: f64 = 30.0;
+/// A Ritz value this far below the largest drowns in its rounding error, and waits until that one is locked.
+const DYNAMIC_RANGE: f64 = 1e6;
+
+/// Converged pairs, ascending.
+pub(super) struct Batch {
+    pub values: Vec<f64>,
+    /// How far each value may be from an eigenvalue.
+    pub errors: Vec<f64>,
+    pub vectors: Block,
+}
+
+impl Batch {
+    /// The lowest value at which the run that found these may have left an eigenvalue unseen.
+    pub fn may_hide_more(&self, width: usize) -> f64 {
+        let mut blocks = self.values.windows(width).zip(&self.errors);
+        let full = blocks.find(|(copies, error)| copies[width - 1] - copies[0] <= COPY_DISTANCE * **error);
+        full.map_or(self.values[self.values.len() - 1], |(copies, _)| copies[0])
+    }
+
+    /// The `count` lowest pairs of both.
+    pub fn merge(self, other: Self, count: usize) -> Self {
+        if self.values.is_empty() {
+            return other;
+        }
+        let both = [&self, &other].into_iter();
+        let mut pairs: Vec<_> = both.flat_map(|batch| (0..batch.values.len()).map(move |j| (batch, j))).collect();
+        pairs.sort_by(|(a, i), (b, j)| a.values[*i].total_cmp(&b.values[*j]));
+        pairs.truncate(count);
+        Self {
+            values: pairs.iter().map(|(batch, j)| batch.values[*j]).collect(),
+            errors: pairs.iter().map(|(batch, j)| batch.errors[*j]).collect(),
+            vectors: Block::from_fn(self.vectors.rows(), pairs.len(), |row, j| pairs[j].0.vectors.row(row)[pairs[j].1]),
+        }
+    }
+}
+
+pub(super) struct Run<'a> {
+    pub options: &'a Options<'a>,
+    pub locked: Vec<MatRef<'a, f64>>,
+    pub wanted: usize,
+    pub width: usize,
+    /// Pairs above this will be thrown away, so it is enough to be sure that they are above it.
+    pub bar: f64,
+    /// The number of runs before this one.
+    pub pass: u64,
+}
+
+/// The wanted Ritz pairs in terms of the operator.
+struct Estimates {
+    values: Vec<f64>,
+    errors: Vec<f64>,
+    /// The residual of each pair that has not converged.
+    open: Vec<f64>,
+}
+
+impl Run<'_> {
+    /// Returns the `wanted` lowest pairs that the start block sees, or fewer if their scales differ too much.
+    pub fn converge<T: Real>(&self, transform: &mut dyn Transform<T>, work: &mut Convergence) -> Result<Batch, Error> {
+        let (wanted, width, options) = (self.wanted, self.width, self.options);
+        let dimension = self.locked[0].nrows();
+        let free = dimension - self.locked.iter().map(|vectors| vectors.ncols()).sum::<usize>();
+        let capacity = ((knob("CAP", 2.0) * wanted as f64) as usize + (knob("CAPW", 8.0) as usize * width).max(20))
+            .min(free - 2 * width);
+        let mut krylov = Krylov::new(dimension, &self.locked, width, capacity, options.seed ^ self.pass << 32);
+        transform.start(&mut krylov, wanted, options.start.filter(|_| self.pass == 0), work)?;
+        let mut unchecked_steps = 0;
+        loop {
+            if !krylov.is_full() {
+                krylov.extend(&mut |block| transform.apply(block, work))?;
+                work.iterations += 1;
+                unchecked_steps += 1;
+            }
+            // On a small operator, decomposing T costs as much as several steps.
+            let worth_a_check = krylov.size > wanted && unchecked_steps * dimension * width > 10 * krylov.size.pow(2);
+            if !(worth_a_check || krylov.is_full()) {
+                continue;
+            }
+            unchecked_steps = 0;
+            let projection = krylov.project()?;
+            let Estimates { values, errors, open } = self.estimate(transform, &projection);
+            work.residual = open.iter().copied().fold(0.0, f64::max);
+            let residual = Some(work.residual).filter(|residual| residual.is_finite());
+            options.monitor.progress(Progress { done: options.count - open.len(), total: options.count, residual })?;
+            if open.is_empty() {
+                let vectors = krylov.ritz_vectors(&projection, values.len(), transform.purifies_above());
+                return Ok(Batch { values, errors, vectors });
+            }
+            work.check_budget(options.max_products)?;
+            if !krylov.is_full() {
+                continue;
+            }
+            if transform.adapt(&projection, wanted, work)? {
+                krylov.start_from_ritz(&projection, wanted + width)?;
+            } else {
+                let steps = ((knob("KEEP", 0.55) * (capacity - wanted) as f64) as usize / width).max(2);
+                krylov.restart(
+                    &projection,
+                    capacity - (steps + 1) * width + width.min(capacity - wanted - steps * width),
+                );
+            }
+        }
+    }
+
+    fn estimate<T: Real>(&self, transform: &dyn Transform<T>, projection: &Projection) -> Estimates {
+        let (largest, leading) = (projection.values[0], &projection.values[..self.wanted]);
+        let amplified = |value: f64| value > transform.purifies_above();
+        let count =
+            leading.partition_point(|&value| !amplified(largest / DYNAMIC_RANGE) || value > largest / DYNAMIC_RANGE);
+        let values: Vec<_> = leading[..count].iter().map(|&value| transform.eigenvalue(value)).collect();
+        let (mut errors, mut open) = (self.options.tolerance.limits(&values), Vec::new());
+        for (j, limit) in errors.iter_mut().enumerate() {
+            let (ritz_value, ritz_residual) = (leading[j], projection.residuals[j]);
+            let residual = transform.residual(ritz_value, ritz_residual);
+            // What this precision cannot resolve is left to the polishing.
+            let rounding = knob("FL", 1.0) * T::PRECISION * largest.abs().max(ritz_value.abs());
+            let above_bar = transform.eigenvalue(ritz_value + 10.0 * ritz_residual) > self.bar
+                && ritz_residual <= 1e-4 * ritz_value.abs();
+            let near_error = (values[j] - transform.eigenvalue(ritz_value + ritz_residual)).abs();
+            let converged = residual <= 0.5 * *limit && near_error <= *limit || ritz_residual <= rounding || above_bar;
+            if !(converged && residual.is_finite()) {
+                open.push(residual);
+            }
+            *limit = limit.max((values[j] - transform.eigenvalue(ritz_value + rounding)).abs());
+        }
+        Estimates { values, errors, open }
+    }
+}

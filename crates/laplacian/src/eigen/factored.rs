@@ -1,0 +1,104 @@
+//! Eigenpairs from an exact factor.
+//!
+//! A low eigenvector is nearly harmonic on the nodes that are eliminated first. So Lanczos runs on the much smaller
+//! pencil that they leave (Guyan 1965), its vectors are extended to all nodes, and a few steps of inverse iteration on
+//! the whole block finish them. Where the reduction could hide an eigenvalue, Lanczos runs at full size.
+
+use lanczos::{Block, Convergence, Eigenpairs, Error, Options, Preconditioner, Reference, Tolerance, knob};
+
+use crate::inverse::Inverse;
+use crate::operator::Laplacian;
+use crate::pencil::Pencil;
+
+/// A reduced pencil needs this many nodes for each vector to resolve them all.
+const NODES_PER_VECTOR: usize = 1000;
+/// Inverse iteration goes on while a step shrinks the residuals to this share.
+const USEFUL_STEP: f64 = 0.5;
+
+pub(super) fn eigenpairs(
+    pencil: &Pencil,
+    inverse: &Inverse,
+    shift: f64,
+    options: &Options,
+) -> Result<Eigenpairs, Error> {
+    let (operator, null_vector) = (Laplacian::new(pencil), pencil.null_vector());
+    let options = Options { locked: null_vector.as_ref(), ..*options };
+    let mut work = Convergence::default();
+    let mut guesses = reduced_guesses(inverse, shift, &options, &mut work)?;
+    let mut before = f64::INFINITY;
+    let mut pairs = loop {
+        let Some(mut vectors) = guesses.take() else {
+            break lanczos::shift_invert(&operator, inverse, -shift, &options).or_else(|error| match error {
+                Error::NotConverged(_) => {
+                    lanczos::lobpcg(&operator, &Options { preconditioner: Some(inverse), ..options })
+                }
+                other => Err(other),
+            })?;
+        };
+        for _ in 0..if before.is_infinite() { knob("II", 1.0) as usize } else { 1 } {
+            inverse.apply(&mut vectors);
+            (work.iterations, work.solves) = (work.iterations + 1, work.solves + vectors.columns());
+        }
+        let ritz = lanczos::rayleigh_ritz(&operator, vectors, options.locked, &mut work)?;
+        let excess = ritz.excess(&options);
+        if knob("V", 0.0) > 0.0 {
+            eprintln!("inverse iteration excess {excess:.2}");
+        }
+        if excess <= 1.0 {
+            break ritz.finish(options.count, Convergence::default());
+        }
+        let residual = Some(ritz.largest_residual(options.count));
+        options.monitor.progress(lanczos::Progress { done: 0, total: options.count, residual })?;
+        guesses = (excess < USEFUL_STEP * before).then_some(ritz.vectors);
+        before = excess;
+    };
+    pairs.convergence.include(&work);
+    Ok(pairs)
+}
+
+/// Vectors from the smallest reduced pencil that is sure to show every wanted eigenvalue, if there is one.
+fn reduced_guesses(
+    inverse: &Inverse,
+    shift: f64,
+    options: &Options,
+    work: &mut Convergence,
+) -> Result<Option<Block>, Error> {
+    let width = if options.count == 1 {
+        2
+    } else {
+        (options.count + 1 + options.count / knob("GD", 16.0) as usize).next_multiple_of(4)
+    };
+    let depth = inverse
+        .reduced_sizes()
+        .take_while(|&size| size >= knob("NPV", NODES_PER_VECTOR as f64) as usize * width)
+        .count();
+    if depth == 0 {
+        return Ok(None);
+    }
+    let pencil = inverse.reduced(depth);
+    let relative = 0.3 * options.tolerance.relative.min(1e-2);
+    let tolerance = Tolerance {
+        absolute: 0.3 * options.tolerance.absolute,
+        relative,
+        reference: Reference::Own,
+        ..options.tolerance
+    };
+    let null_vector = pencil.null_vector();
+    let request = Options { count: width, tolerance, locked: null_vector.as_ref(), ..*options };
+    let solve = |vectors: &mut Block| inverse.apply_reduced(depth, vectors);
+    let pairs = match lanczos::shift_invert(&Laplacian::new(pencil), &solve, -shift, &request) {
+        Err(Error::NotConverged(_)) => return Ok(None),
+        result => result?,
+    };
+    work.include(&pairs.convergence);
+    let (last, beyond) = (pairs.values[options.count - 1], pairs.values[width - 1]);
+    let unseen_above = 1.0 / (inverse.hidden_time(depth) + 1.0 / beyond);
+    if knob("V", 0.0) > 0.0 {
+        eprintln!(
+            "reduced depth {depth} n {} last {last:.3e} beyond {beyond:.3e} unseen {unseen_above:.3e} {:?}",
+            pencil.len(),
+            pairs.convergence
+        );
+    }
+    Ok((unseen_above > last).then(|| inverse.extend(depth, &pairs.vectors)))
+}

@@ -1,0 +1,211 @@
+//! The smallest eigenpairs of a graph: split it into components, solve each, and merge the results.
+
+mod choice;
+mod factored;
+mod options;
+
+use graph_core::{Graph, Span, Traversal};
+use lanczos::{Block, Convergence, Eigenpairs, Operator};
+use monitor::{Monitor, Silent};
+pub use options::{Accuracy, EigenOptions, Kind, Solver};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::operator::Laplacian;
+use crate::pencil::{Pencil, per_node, pick};
+
+/// The most entries of the eigenvectors together: 128 GiB.
+const MOST_ENTRIES: usize = 1 << 34;
+/// Below this share of the norm, an eigenvalue's last digits are lost in a product, and it is recomputed edge by edge.
+const TINY: f64 = 1e-8;
+/// Components above this size are solved one at a time, with progress reports.
+const LARGE_COMPONENT: usize = 5000;
+const NO_PART: u32 = u32::MAX;
+
+/// The smallest eigenpairs of a Laplacian.
+#[derive(Clone, Debug)]
+pub struct Spectrum {
+    /// Ascending, with a zero for each component and every copy of a repeated value.
+    pub values: Vec<f64>,
+    /// One row a node and one unit column a value. The entry of largest magnitude in each column is positive.
+    pub vectors: Block,
+    /// ‖Lx − λx‖ of each pair.
+    pub residuals: Vec<f64>,
+    /// How the largest component was solved, and each other one that is large.
+    pub solves: Vec<SolveRecord>,
+}
+
+/// Which solver ran on one component, and why.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct SolveRecord {
+    /// The size of the component.
+    pub nodes: usize,
+    /// The solver that gave the result.
+    pub solver: Solver,
+    /// The reason for the choice, in words.
+    pub reason: String,
+    /// The work, with that of any solver that was tried first.
+    pub convergence: Convergence,
+}
+
+/// The eigenpairs of one component.
+struct Part {
+    /// The graph's node behind each row of the vectors.
+    nodes: Vec<u32>,
+    /// Beside `pairs`, unless the graph is regularised.
+    null_vector: Option<Block>,
+    pairs: Eigenpairs,
+    record: Option<SolveRecord>,
+}
+
+/// The `options.count` smallest eigenpairs of a graph's Laplacian.
+///
+/// A node without edges counts as a component, with the eigenvalue zero. Where there are more components than wanted
+/// pairs, the vectors are those of the largest components.
+pub fn eigenpairs(graph: &Graph, options: &EigenOptions, monitor: &dyn Monitor) -> Result<Spectrum, Error> {
+    let (nodes, count) = (graph.node_count(), options.count);
+    options.check(nodes)?;
+    if nodes.saturating_mul(count) > MOST_ENTRIES {
+        let gigabytes = nodes as f64 * count as f64 * 8e-9;
+        return Err(Error::TooLarge(format!(
+            "{count} eigenvectors of {nodes} nodes need {gigabytes:.0} GB; ask for fewer"
+        )));
+    }
+    // Entering the pool once spares every parallel loop the cost of waking a worker from outside it.
+    rayon::scope(|_| {
+        monitor.phase("reordering");
+        let Traversal { order, mut spans } = graph.traverse();
+        let wanted = if options.regularization > 0.0 {
+            // Without null vectors, nothing says which components matter, so all are solved as one.
+            spans = vec![Span { nodes: 0..nodes, ..spans[0] }];
+            count
+        } else {
+            spans.truncate(count);
+            count - spans.len()
+        };
+        let solve = |span: &Span, monitor: &dyn Monitor| {
+            solve_component(graph, &order[span.nodes.clone()], span, wanted, options, monitor)
+        };
+        let large = spans.partition_point(|span| span.nodes.len() > LARGE_COMPONENT).max(1);
+        let mut parts = spans[..large].iter().map(|span| solve(span, monitor)).collect::<Result<Vec<_>, _>>()?;
+        let solves = parts.iter_mut().filter_map(|part| part.record.take()).collect();
+        for part in spans[large..].par_iter().map(|span| solve(span, &Silent)).collect::<Vec<_>>() {
+            parts.push(part?);
+        }
+        Ok(merge(&parts, nodes, count, solves))
+    })
+}
+
+fn solve_component(
+    graph: &Graph,
+    breadth_first: &[u32],
+    span: &Span,
+    wanted: usize,
+    options: &EigenOptions,
+    monitor: &dyn Monitor,
+) -> Result<Part, Error> {
+    let nodes = graph.order_for_locality(breadth_first);
+    let pencil = pencil_of(graph.subgraph(&nodes), options);
+    let count = wanted.min(nodes.len() - usize::from(options.regularization == 0.0));
+    let degrees = || (0..pencil.len()).map(|node| pencil.diagonal(node));
+    let norm = pencil.upper_bound();
+    let unit = match options.laplacian {
+        Kind::Symmetric => 1.0,
+        Kind::Combinatorial => degrees().fold(0.0, f64::max),
+        // Scaling a vector by D^-½ can stretch its residual by the root of the ratio of the degrees.
+        Kind::RandomWalk => (degrees().fold(f64::INFINITY, f64::min) / degrees().fold(0.0, f64::max)).sqrt(),
+    };
+    let mut tolerance = options.accuracy.tolerance(unit, norm);
+    if options.laplacian == Kind::RandomWalk {
+        tolerance.absolute = tolerance.absolute.max(tolerance.floor);
+    }
+    let mut part = if count == 0 {
+        let vectors = Block::zeros(nodes.len(), 0);
+        let pairs =
+            Eigenpairs { values: Vec::new(), vectors, residuals: Vec::new(), convergence: Convergence::default() };
+        return Ok(finish(&pencil, nodes, pairs, options.laplacian));
+    } else {
+        let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
+        let solved = choice::solve(pencil, span, options.solver, &request)?;
+        let convergence = solved.pairs.convergence;
+        let record = SolveRecord { nodes: nodes.len(), solver: solved.solver, reason: solved.reason, convergence };
+        let nodes = solved.order.map_or_else(|| nodes.clone(), |order| pick(&nodes, &order));
+        Part { record: Some(record), ..finish(&solved.pencil, nodes, solved.pairs, options.laplacian) }
+    };
+    part.pairs.values.iter_mut().for_each(|value| *value = value.max(0.0));
+    Ok(part)
+}
+
+fn pencil_of(graph: Graph, options: &EigenOptions) -> Pencil {
+    let (nodes, ground) = (graph.node_count(), options.regularization);
+    let mass = per_node(nodes, |node| match graph.degree(node) + ground {
+        degree if degree > 0.0 && options.laplacian != Kind::Combinatorial => degree,
+        _ => 1.0,
+    });
+    Pencil { graph, ground: vec![ground; nodes], mass }
+}
+
+/// Sharpens tiny eigenvalues, and turns the symmetric operator's vectors into those of the wanted Laplacian.
+fn finish(pencil: &Pencil, nodes: Vec<u32>, mut pairs: Eigenpairs, kind: Kind) -> Part {
+    let tiny = TINY * pencil.upper_bound();
+    for (column, value) in pairs.values.iter_mut().enumerate().filter(|(_, value)| **value < tiny) {
+        *value = pencil.energy(&pairs.vectors, column);
+    }
+    let mut null_vector = pencil.null_vector();
+    if kind == Kind::RandomWalk {
+        let mut residuals = Block::zeros(pencil.len(), pairs.values.len());
+        Laplacian::new(pencil).apply(&pairs.vectors, &mut residuals);
+        residuals.for_each_row(|node, row| {
+            row.iter_mut()
+                .zip(pairs.vectors.row(node).iter().zip(&pairs.values))
+                .for_each(|(r, (x, value))| *r -= value * x);
+        });
+        let to_walk = |block: &mut Block| {
+            block.scale_rows(|node| pencil.mass[node].sqrt().recip());
+            block.column_norms()
+        };
+        let stretched = to_walk(&mut residuals);
+        for block in null_vector.iter_mut().chain([&mut pairs.vectors]) {
+            let norms = to_walk(block);
+            block.for_each_row(|_, row| row.iter_mut().zip(&norms).for_each(|(entry, norm)| *entry /= norm));
+            pairs.residuals = stretched.iter().zip(&norms).map(|(residual, norm)| residual / norm).collect();
+        }
+    }
+    Part { nodes, null_vector, pairs, record: None }
+}
+
+/// The `count` smallest pairs of all parts, in the graph's own order of nodes.
+fn merge(parts: &[Part], nodes: usize, count: usize, solves: Vec<SolveRecord>) -> Spectrum {
+    let zeros = parts.iter().filter(|part| part.null_vector.is_some()).count();
+    let pairs =
+        parts.iter().enumerate().flat_map(|(at, part)| (0..part.pairs.values.len()).map(move |column| (at, column)));
+    let mut chosen: Vec<_> = pairs.collect();
+    let value = |&(part, column): &(usize, usize)| parts[part].pairs.values[column];
+    chosen.sort_by(|a, b| value(a).total_cmp(&value(b)));
+    chosen.truncate(count - zeros);
+
+    let signs: Vec<_> = parts.iter().map(|part| part.pairs.vectors.column_signs()).collect();
+    let mut moves = vec![Vec::new(); parts.len()];
+    for (target, &(part, column)) in (zeros..).zip(&chosen) {
+        moves[part].push((column, target, signs[part][column]));
+    }
+    let mut homes = vec![(NO_PART, 0); nodes];
+    for (index, part) in (0..).zip(parts) {
+        (0u32..).zip(&part.nodes).for_each(|(row, &node)| homes[node as usize] = (index, row));
+    }
+    let mut vectors = Block::zeros(nodes, count);
+    vectors.for_each_row(|node, entries| {
+        let (index, row) = (homes[node].0 as usize, homes[node].1 as usize);
+        let Some(part) = parts.get(index) else { return };
+        if let Some(null_vector) = &part.null_vector {
+            entries[index] = null_vector.row(row)[0];
+        }
+        let source = part.pairs.vectors.row(row);
+        moves[index].iter().for_each(|&(column, target, sign)| entries[target] = sign * source[column]);
+    });
+    let after_zeros = |each: &dyn Fn(&(usize, usize)) -> f64| {
+        std::iter::repeat_n(0.0, zeros).chain(chosen.iter().map(each)).collect()
+    };
+    let residuals = after_zeros(&|&(part, column)| parts[part].pairs.residuals[column]);
+    Spectrum { values: after_zeros(&value), vectors, residuals, solves }
+}

@@ -1,0 +1,164 @@
+//! Exact and approximate inverses of a pencil's operator.
+//!
+//! Both first eliminate nodes of low degree, in stages. The core that is left goes to sparse Cholesky for an exact
+//! inverse, or to multigrid for an approximate one. Elimination wants the nodes in its own order, so an inverse comes
+//! with the order in which the problem must then be stated.
+
+mod aggregation;
+mod cholesky;
+mod elimination;
+mod multigrid;
+mod stage;
+
+use cholesky::{Analysis, Cholesky};
+use elimination::Elimination;
+use graph_core::{Graph, Span};
+use lanczos::{Block, Preconditioner};
+use multigrid::Multigrid;
+use stage::Stage;
+
+use crate::Error;
+use crate::pencil::{Pencil, pick, positions};
+
+/// Eliminating a node with no more neighbours than this never adds edges.
+const FREE_DEGREE: usize = 3;
+/// Past this degree, minimum-degree ordering with supernodes beats elimination in rounds.
+const FACTOR_DEGREE: usize = 12;
+
+enum Core {
+    Exact(Cholesky),
+    Approximate(Multigrid),
+}
+
+/// The inverse of M^-½ (L + G + shift · M) M^-½.
+pub(crate) struct Inverse {
+    stages: Vec<Stage>,
+    core: Core,
+}
+
+/// An inverse, and the pencil in the order that it needs.
+pub(crate) struct Prepared {
+    pub inverse: Inverse,
+    pub pencil: Pencil,
+    /// The node of the given pencil that stands in each place.
+    pub order: Vec<u32>,
+}
+
+/// The work of an exact factor, known before any of its arithmetic is done.
+pub(crate) struct FactorPlan<'a> {
+    pencil: &'a Pencil,
+    shift: f64,
+    eliminations: Vec<Elimination>,
+    analysis: Analysis,
+}
+
+impl<'a> FactorPlan<'a> {
+    pub fn new(pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
+        let eliminations = elimination::in_stages(pencil, shift, lanczos::knob("FD", FACTOR_DEGREE as f64) as usize);
+        let analysis = Analysis::new(&core_of(pencil, &eliminations).graph)?;
+        Ok(Self { pencil, shift, eliminations, analysis })
+    }
+
+    /// The number of entries in the factor.
+    pub fn entries(&self) -> f64 {
+        self.eliminations.iter().map(|stage| stage.entries() as f64).sum::<f64>() + self.analysis.entries
+    }
+
+    /// The multiplications that computing it takes.
+    pub fn multiplications(&self) -> f64 {
+        self.analysis.multiplications
+    }
+
+    pub fn factorize(self) -> Result<Prepared, Error> {
+        let Self { pencil, shift, eliminations, analysis } = self;
+        assemble(pencil, &eliminations, |core| Ok(Core::Exact(analysis.factorize(core, shift)?)))
+    }
+}
+
+/// An approximate inverse, whose cost is linear in the size of any graph.
+pub(crate) fn multigrid(pencil: &Pencil, shift: f64) -> Result<Prepared, Error> {
+    let eliminations = elimination::in_stages(pencil, shift, FREE_DEGREE);
+    assemble(pencil, &eliminations, |core| Ok(Core::Approximate(Multigrid::new(core, shift)?)))
+}
+
+fn core_of<'a>(pencil: &'a Pencil, eliminations: &'a [Elimination]) -> &'a Pencil {
+    eliminations.last().map_or(pencil, |last| &last.reduced)
+}
+
+fn assemble(
+    pencil: &Pencil,
+    eliminations: &[Elimination],
+    invert: impl FnOnce(&Pencil) -> Result<Core, Error> + Send,
+) -> Result<Prepared, Error> {
+    let core = core_of(pencil, eliminations);
+    // Each stage's order is its pivots, then the order of the next. Built from the core upwards.
+    let mut orders = vec![(0..core.len() as u32).collect::<Vec<_>>()];
+    for stage in eliminations.iter().rev() {
+        orders.insert(0, [stage.pivots(), &pick(&stage.kept, &orders[0])].concat());
+    }
+    let stages = || {
+        let inputs = std::iter::once(pencil).chain(eliminations.iter().map(|stage| &stage.reduced));
+        let parts = eliminations.iter().zip(inputs).zip(orders.windows(2));
+        parts
+            .map(|((stage, input), orders)| Stage::new(stage, &input.mass, &positions(&orders[0]), &orders[1]))
+            .collect()
+    };
+    let (core, (stages, pencil)) =
+        rayon::join(|| invert(core), || rayon::join(stages, || pencil.reordered(&orders[0])));
+    Ok(Prepared { inverse: Inverse { stages, core: core? }, pencil, order: orders.swap_remove(0) })
+}
+
+impl Inverse {
+    /// The size of the pencil that each stage leaves. Its nodes are the last ones in the order.
+    pub fn reduced_sizes(&self) -> impl Iterator<Item = usize> {
+        self.stages.iter().map(|stage| stage.reduced.len())
+    }
+
+    /// The pencil that `depth` stages leave, with the mass of the eliminated nodes lumped onto the others.
+    pub fn reduced(&self, depth: usize) -> &Pencil {
+        &self.stages[depth - 1].reduced
+    }
+
+    /// A bound τ on what `depth` stages hide: each eigenvalue has 1/λ ≤ τ + 1/λ', where λ' is the reduced pencil's.
+    pub fn hidden_time(&self, depth: usize) -> f64 {
+        self.stages[..depth].iter().map(|stage| stage.hidden_time).sum()
+    }
+
+    /// The inverse of the pencil that `depth` stages leave.
+    pub fn apply_reduced(&self, depth: usize, vectors: &mut Block) {
+        let (width, entries) = (vectors.columns(), vectors.as_mut_slice());
+        self.stages[depth..].iter().for_each(|stage| stage.forward(entries, width));
+        let start = entries.len() - self.stages.last().map_or(entries.len(), |last| last.reduced.len() * width);
+        match &self.core {
+            Core::Exact(cholesky) => cholesky.apply(&mut entries[start..], width),
+            Core::Approximate(multigrid) => multigrid.apply(&mut entries[start..], width),
+        }
+        self.stages[depth..].iter().rev().for_each(|stage| stage.backward(entries, width));
+    }
+
+    /// Extends vectors of a reduced pencil harmonically to all nodes.
+    pub fn extend(&self, depth: usize, reduced: &Block) -> Block {
+        let mut vectors = Block::zeros(self.stages[0].len(), reduced.columns());
+        let entries = vectors.as_mut_slice();
+        let start = entries.len() - reduced.as_slice().len();
+        entries[start..].copy_from_slice(reduced.as_slice());
+        self.stages[..depth].iter().rev().for_each(|stage| stage.backward(entries, reduced.columns()));
+        vectors
+    }
+}
+
+impl Preconditioner for Inverse {
+    fn apply(&self, vectors: &mut Block) {
+        self.apply_reduced(0, vectors);
+    }
+}
+
+/// Whether breadth-first levels show the small separators of a road network or a flat mesh, whose factor is sparse.
+pub(crate) fn has_small_separators(span: &Span) -> bool {
+    span.width.pow(2) <= 30 * span.nodes.len() && span.depth >= 20
+}
+
+/// Whether a graph without such levels is worth ordering at all, which itself takes long where the factor is dense.
+pub(crate) fn may_factor_well(graph: &Graph, _span: &Span) -> bool {
+    graph.edge_count() <= 2_000_000
+}

@@ -1,0 +1,139 @@
+//! Linear systems (L + G) Y = B, where G is a diagonal that ties nodes to ground.
+
+use graph_core::{Graph, Groups, Span};
+use lanczos::{Block, Preconditioner, Solution, SolveOptions, conjugate_gradient};
+use monitor::Monitor;
+
+use crate::Error;
+use crate::inverse::{self, FactorPlan, Inverse, Prepared};
+use crate::operator::Laplacian;
+use crate::pencil::{Pencil, per_node, pick, positions};
+
+/// What conjugate gradient is preconditioned with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Preconditioning {
+    /// An exact sparse factor, where the graph has small separators.
+    Factor,
+    /// Elimination and aggregation multigrid, on all other graphs.
+    Multigrid,
+}
+
+/// A Laplacian system that is ready to be solved for any number of right-hand sides.
+///
+/// On a component without ground the system is singular, and the result is the pseudo-inverse's: the mean is removed
+/// from the right-hand side, and the solution has mean zero.
+///
+/// ```
+/// use laplacian::{Block, LinearSystem};
+///
+/// let path = graph_core::Graph::from_edges(3, &[[0, 1], [1, 2]])?;
+/// let current = Block::from_fn(3, 1, |node, _| 1.0 - node as f64);
+/// let potential = LinearSystem::new(&path, None)?.solve(&current, 1e-10, &monitor::Silent)?.vectors;
+/// assert!((potential.row(0)[0] - potential.row(2)[0] - 2.0).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LinearSystem {
+    pencil: Pencil,
+    inverse: Inverse,
+    preconditioning: Preconditioning,
+    /// The graph's node in each place of the pencil, and the reverse.
+    order: Vec<u32>,
+    places: Vec<u32>,
+    /// The component of each node, and whether it has no ground.
+    components: Vec<u32>,
+    floating: Vec<bool>,
+}
+
+impl LinearSystem {
+    /// Prepares L + diag(`ground`), or L alone.
+    pub fn new(graph: &Graph, ground: Option<&[f64]>) -> Result<Self, Error> {
+        let nodes = graph.node_count();
+        if nodes == 0 || ground.is_some_and(|all| all.len() != nodes || !all.iter().all(|g| g.is_finite() && *g >= 0.0))
+        {
+            return Err(Error::InvalidOption(
+                "a system needs nodes, each with a finite ground that is not negative".into(),
+            ));
+        }
+        rayon::scope(|_| Self::prepare(graph, &ground.map_or_else(|| vec![0.0; nodes], <[f64]>::to_vec)))
+    }
+
+    fn prepare(graph: &Graph, ground: &[f64]) -> Result<Self, Error> {
+        let traversal = graph.traverse();
+        let (mut components, mut floating) = (vec![0; ground.len()], Vec::new());
+        // The preconditioner ties one node of each floating component to ground, which changes a solution by a constant.
+        let mut pinned = ground.to_vec();
+        for (label, Span { nodes, .. }) in (0..).zip(&traversal.spans) {
+            let members = traversal.order[nodes.clone()].iter().map(|&node| node as usize);
+            members.clone().for_each(|node| components[node] = label);
+            floating.push(members.clone().all(|node| ground[node] == 0.0));
+            if floating[label as usize] {
+                let pin = traversal.order[nodes.start] as usize;
+                pinned[pin] = if nodes.len() > 1 { graph.degree(pin) } else { 1.0 };
+            }
+        }
+        let local = graph.order_for_locality(&traversal.order);
+        let pencil =
+            Pencil { graph: graph.subgraph(&local), ground: pick(&pinned, &local), mass: vec![1.0; local.len()] };
+        let plan =
+            inverse::has_small_separators(&traversal.spans[0]).then(|| FactorPlan::new(&pencil, 0.0)).transpose()?;
+        let size = (2 * graph.edge_count() + ground.len()) as f64;
+        let (Prepared { inverse, mut pencil, order }, preconditioning) =
+            match plan.filter(|plan| plan.multiplications() <= 2000.0 * size) {
+                Some(plan) => (plan.factorize()?, Preconditioning::Factor),
+                None => (inverse::multigrid(&pencil, 0.0)?, Preconditioning::Multigrid),
+            };
+        let order = pick(&local, &order);
+        pencil.ground = pick(ground, &order);
+        Ok(Self {
+            pencil,
+            inverse,
+            preconditioning,
+            places: positions(&order),
+            components: pick(&components, &order),
+            order,
+            floating,
+        })
+    }
+
+    /// The preconditioner that was chosen.
+    pub fn preconditioning(&self) -> Preconditioning {
+        self.preconditioning
+    }
+
+    /// Solves for every column of `right`, one row a node, until ‖b − Ay‖ ≤ `tolerance` · ‖b‖.
+    pub fn solve(&self, right: &Block, tolerance: f64, monitor: &dyn Monitor) -> Result<Solution, Error> {
+        if right.rows() != self.order.len() {
+            let (rows, nodes) = (right.rows(), self.order.len());
+            return Err(Error::InvalidOption(format!("the right-hand side has {rows} rows for {nodes} nodes")));
+        }
+        rayon::scope(|_| {
+            let mut ordered = right.select_rows(&self.order);
+            self.remove_means(&mut ordered);
+            let preconditioner: &dyn Preconditioner = &self.inverse;
+            let options =
+                SolveOptions { tolerance, preconditioner: Some(preconditioner), max_iterations: 5000, monitor };
+            let mut solution = conjugate_gradient(&Laplacian::new(&self.pencil), &ordered, &options)?;
+            self.remove_means(&mut solution.vectors);
+            Ok(Solution { vectors: solution.vectors.select_rows(&self.places), ..solution })
+        })
+    }
+
+    fn remove_means(&self, block: &mut Block) {
+        if !self.floating.contains(&true) {
+            return;
+        }
+        let groups = Groups::new(&self.components, self.floating.len());
+        let means = per_node(groups.count(), |group| {
+            let (members, mut sums) = (groups.members(group), vec![0.0; block.columns()]);
+            for &node in members.iter().filter(|_| self.floating[group]) {
+                sums.iter_mut().zip(block.row(node as usize)).for_each(|(sum, entry)| *sum += entry);
+            }
+            sums.iter_mut().for_each(|sum| *sum /= members.len() as f64);
+            sums
+        });
+        block.for_each_row(|node, row| {
+            row.iter_mut().zip(&means[self.components[node] as usize]).for_each(|(entry, mean)| *entry -= mean);
+        });
+    }
+}
