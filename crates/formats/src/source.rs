@@ -51,7 +51,7 @@ impl Source {
     /// The last extension that is not a compression's, in lower case.
     pub(crate) fn extension(&self) -> String {
         let name = self.name.to_lowercase();
-        name.rsplit('.').find(|part| !COMPRESSED_EXTENSIONS.contains(part)).unwrap_or_default().into()
+        name.split('.').skip(1).filter(|part| !COMPRESSED_EXTENSIONS.contains(part)).last().unwrap_or_default().into()
     }
 
     /// Runs a parser of binary data.

@@ -1,0 +1,96 @@
+//! METIS, DIMACS, Matrix Market and NumPy files, each with its traps.
+
+use formats::NegativeWeights;
+
+use crate::support::{assert_refused, npy, npz, read, read_with, spelled};
+
+#[test]
+fn metis_has_blank_nodes_and_leading_numbers() {
+    assert_eq!(spelled(read("g.graph", "% note\n4 1\n3\n\n% note\n1\n\n\n")), "1-3 2 4");
+    assert_eq!(spelled(read("g.GRAPH", "2 1 111 2\r\n9 8 7 2 5\r\n9 8 7 1 5\r\n")), "1-2*5");
+    assert_eq!(spelled(read("g.graph", "2 1 10\n9 2\n9 1\n")), "1-2");
+    assert_refused(read("g.graph", "3 2\n2\n1 3\n"), Some(1), "truncated");
+    assert_refused(read("g.graph", "2 1\n2\n0\n"), Some(3), "from 1 to 2");
+    assert_refused(read("g.graph", "2 1 1\n2 5\n1\n"), Some(3), "no weight");
+}
+
+#[test]
+fn metis_counts_nodes_across_chunks() {
+    let nodes = 120_000;
+    let rows: String =
+        (0..nodes).map(|node| format!("{} {}\n", (node + 1) % nodes + 1, (node + nodes - 1) % nodes + 1)).collect();
+    let loaded = read("g.graph", format!("{nodes} {nodes}\n{rows}")).unwrap();
+    assert_eq!((loaded.graph.neighbors(100_000), loaded.reading.changes), (&[99_999, 100_001][..], vec![]));
+}
+
+#[test]
+fn dimacs_arcs_are_lengths() {
+    let roads = "c \"roads\np sp 3 2\nc it's \"open\na 1 2 4\na 2 1 4\n";
+    assert_eq!(spelled(read("g", roads)), "1-2 3");
+    assert_eq!(spelled(read_with(roads, |options| options.lengths = true)), "1-2*0.25 3");
+    assert_eq!(spelled(read("g", "p tw 3 2\n1 2\n2 3\n")), "1-2 2-3");
+    assert_eq!(spelled(read("g", "p edge 2 1\ne 1 2\n")), "1-2");
+    assert_refused(read("g", "p tw 3 3\n1 2\n2 3\n"), Some(1), "truncated");
+    assert_refused(read("g", "p tw 3 2\n0 2\n2 3\nc the end of the file\n"), Some(2), "from 1 to 3");
+}
+
+#[test]
+fn matrix_market_in_every_layout() {
+    let read_as = |kind: &str, body: &str| read("g", format!("%%MatrixMarket matrix {kind}\n% note\n{body}"));
+    assert_eq!(spelled(read_as("coordinate pattern symmetric", "3 3 2\n2 1\n3 3\n")), "1-2 3");
+    assert_eq!(spelled(read_as("Coordinate Real General", "2 2 3\n1 2 1\n1 2 2\n2 1 2.5\n")), "1-2*3");
+    assert_eq!(spelled(read_as("coordinate integer general", "1 2 2\n1 1 2\n1 2 3\n")), "row:1-col:1*2 row:1-col:2*3");
+    assert_eq!(spelled(read_as("array real symmetric", "3 3\n0\n2\n0\n0\n4\n0\n")), "1-2*2 2-3*4");
+    assert_eq!(spelled(read_as("array real general", "2 1\n0\n2\n")), "row:1 row:2-col:1*2");
+    assert_refused(read_as("coordinate real general", "2 2 2\n1 2 1\n"), Some(3), "truncated");
+    assert_refused(read_as("coordinate complex general", "2 2 0\n"), Some(1), "complex");
+    let laplacian = "%%MatrixMarket matrix coordinate real symmetric\n2 2 3\n1 1 2\n2 1 -2\n2 2 2\n";
+    assert_refused(read("g", laplacian), Some(4), "Laplacian");
+    assert_eq!(spelled(read_with(laplacian, |options| options.negative_weights = NegativeWeights::Absolute)), "1-2*2");
+}
+
+#[test]
+fn a_header_that_promises_too_much_is_refused_at_once() {
+    assert_refused(read("g", "p tw 5000000000 0\n"), Some(1), "limit of 4294967294");
+    assert_refused(read("g.graph", "2 9000000000000\n"), Some(1), "promises");
+    assert_refused(read("g", "%%MatrixMarket matrix array real general\n90000 90000\n1\n"), Some(2), "8100000000");
+    assert_refused(read("g", npy("<f8", false, "(99999999999, 99999999999)", &[])), None, "truncated");
+    assert!(formats::require_memory(1e15, "the job").unwrap_err().to_string().contains("1000000.0 GB"));
+}
+
+#[test]
+fn scipy_matrices_in_every_layout() {
+    for deflate in [false, true] {
+        let read_as = |layout, shape, first: &[_], second: &[_], values: &[_]| {
+            read("g", npz(layout, shape, first, second, values, deflate))
+        };
+        // Symmetric with an unsorted row and a diagonal, then with one direction missing, then with duplicates.
+        assert_eq!(
+            spelled(read_as("csr", [3, 3], &[0, 3, 4, 5], &[2, 1, 0, 0, 0], &[3., 2., 9., 2., 3.])),
+            "0-1*2 0-2*3"
+        );
+        assert_eq!(spelled(read_as("csr", [3, 3], &[0, 1, 1, 2], &[1, 0], &[1., 1.])), "0-1 0-2");
+        assert_eq!(spelled(read_as("csr", [2, 2], &[0, 1, 2], &[1, 0], &[1., 5.])), "0-1*5");
+        assert_eq!(spelled(read_as("coo", [2, 2], &[0, 1, 0], &[1, 0, 1], &[1., 2., 2.])), "0-1*3");
+        assert_eq!(spelled(read_as("csc", [1, 2], &[0, 0, 1], &[0], &[2.])), "row:0-col:1*2 col:0");
+        assert_refused(read_as("csr", [2, 2], &[0, 1, 2], &[1, 0], &[-1., -1.]), None, "Laplacian");
+        assert_refused(read_as("csr", [2, 2], &[0, 1, 2], &[1, -1], &[1., 1.]), None, "outside");
+        assert_refused(read_as("csr", [2, 2], &[0, 3, 2], &[1, 0], &[1., 1.]), None, "indptr");
+        assert_refused(read_as("dia", [2, 2], &[], &[], &[]), None, "tocsr");
+    }
+}
+
+#[test]
+fn a_changed_byte_in_an_archive_is_noticed() {
+    let mut archive = npz("csr", [2, 2], &[0, 1, 2], &[1, 0], &[1.5, 1.5], false);
+    let value = archive.windows(8).position(|bytes| bytes == 1.5f64.to_le_bytes()).unwrap();
+    archive[value] ^= 1;
+    assert_refused(read("g", &archive), None, "checksum");
+    assert_refused(read("g", &archive[..value]), None, "truncated");
+}
+
+#[test]
+fn a_dense_array_is_an_adjacency_matrix() {
+    assert_eq!(spelled(read("g", npy("|b1", false, "(2, 2)", &[0, 1, 1, 0]))), "0-1");
+    assert_refused(read("g", npy("|u1", false, "(1, 2)", &[0, 1])), None, "--points");
+}

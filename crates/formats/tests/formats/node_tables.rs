@@ -1,0 +1,49 @@
+//! Partitions, seeds and pairs.
+
+use formats::{NodeIds, read_node_pairs, read_node_values};
+
+use crate::support::{assert_refused, source};
+
+fn ids() -> NodeIds {
+    NodeIds::Integers(vec![5, 7, 9])
+}
+
+#[test]
+fn values_are_matched_to_nodes_in_any_layout() {
+    for text in [
+        "7 b\n5 a\n9 b\n",
+        "who,what\n5,a\n7,b\n9,b\n7,b\n",
+        "split;Label;id\nx;a;5\nx;b;7\nx;b;9\n",
+        "a\nb\nb\n",
+        "class\na\nb\nb",
+    ] {
+        let found = read_node_values(&source("t", text), &ids()).unwrap();
+        assert_eq!(
+            (found.values, found.names),
+            (vec![Some(0), Some(1), Some(1)], vec!["a".into(), "b".into()]),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn integer_values_ascend_and_strangers_are_counted() {
+    let found = read_node_values(&source("t", "5 10.0\n6 3\n7 -1\n8 1\n"), &ids()).unwrap();
+    assert_eq!((found.values, found.names), (vec![Some(1), Some(0), None], vec!["-1".into(), "10".into()]));
+    assert_eq!((found.unknown_nodes, found.first_unknown.unwrap().line), (2, Some(2)));
+}
+
+#[test]
+fn doubtful_values_are_refused() {
+    let read = |text| read_node_values(&source("t", text), &ids());
+    assert_refused(read("5 a\n5 b\n"), Some(2), "another value");
+    assert_refused(read("5,a\n7,\n"), Some(2), "empty");
+    assert_refused(read("1 a\n"), Some(1), "no row names a node");
+    assert_refused(read("1\n2\n"), Some(1), "3 nodes");
+}
+
+#[test]
+fn pairs_keep_their_order() {
+    assert_eq!(read_node_pairs(&source("t", "u\tv\n9\t5\n7\t7\n"), &ids()).unwrap(), [[2, 0], [1, 1]]);
+    assert_refused(read_node_pairs(&source("t", "5 7\n5 8\n"), &ids()), Some(2), "'8' is not a node");
+}
