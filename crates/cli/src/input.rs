@@ -73,7 +73,6 @@ pub struct Input {
 
 impl InputArgs {
     /// Loads the graph, and describes it in the summary and the report.
-    #[allow(dead_code)]
     pub fn load(&self, session: &Session) -> Result<Input> {
         let input = self.load_quietly(session)?;
         session.say(format_args!(

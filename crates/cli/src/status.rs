@@ -14,12 +14,12 @@ pub struct Interrupted;
 
 /// 2 for wrong usage, 3 for a solver that did not converge, 130 for Ctrl-C, and 1 for anything else.
 pub fn of(error: &anyhow::Error) -> ExitCode {
-    let status = if error.is::<Usage>() {
-        2
-    } else if error.is::<Interrupted>() {
-        130
-    } else {
-        1
-    };
-    status.into()
+    let status = error.chain().find_map(|cause| match cause.downcast_ref::<laplacian::Error>() {
+        Some(laplacian::Error::InvalidOption(_)) => Some(2),
+        Some(laplacian::Error::NotConverged { .. }) => Some(3),
+        _ if cause.is::<Usage>() => Some(2),
+        _ if cause.is::<Interrupted>() => Some(130),
+        _ => None,
+    });
+    status.unwrap_or(1).into()
 }

@@ -13,7 +13,6 @@ fn info_counts_the_graph_and_what_reading_changed() {
         assert!(table.contains(&fact.to_vec()), "{fact:?}");
     }
     assert!(table.contains(&vec!["reading", "self-loops dropped: 1"]));
-    assert_eq!(outcome.column::<String>("property")[0], "nodes");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! The program as users run it. Each command has its own module.
 
+mod eigs;
 mod frame;
 mod support;
