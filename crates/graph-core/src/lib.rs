@@ -12,12 +12,17 @@
 //! Bad data (an id out of range, a negative weight) is an error. A call that breaks a documented precondition, such as
 //! a slice of the wrong length, is a bug in the caller and panics.
 
+pub mod affinity;
 mod derived;
 mod edges;
+pub mod generate;
 mod graph;
 mod matrix;
+pub mod neighbors;
 pub mod points;
+mod random;
 mod rows;
+mod simd;
 mod traversal;
 
 pub use derived::Groups;

@@ -9,9 +9,13 @@
 //! # Ok::<(), graph_core::points::PointsError>(())
 //! ```
 
+mod pca;
 mod set;
+mod standardize;
 mod values;
 
+pub use pca::{Projection, principal_components};
 pub use set::{Points, PointsError};
+pub use standardize::standardize;
 pub(crate) use values::with_slice;
 pub use values::{Coordinate, Values};

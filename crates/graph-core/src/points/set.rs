@@ -24,6 +24,12 @@ pub enum PointsError {
     BadOffsets,
     #[error("the column indices of row {row} (counted from 0) must ascend and stay below {columns}")]
     BadIndices { row: usize, columns: usize },
+    #[error("{points} points in {dimensions} dimensions have from 1 to {} principal components, not {count}", points.min(dimensions))]
+    BadComponentCount { count: usize, points: usize, dimensions: usize },
+    #[error("{count} principal components of {dimensions} dimensions need more than the limit of 8 GB: ask for fewer")]
+    TooManyComponents { count: usize, dimensions: usize },
+    #[error("the principal components did not converge")]
+    NotConverged,
 }
 
 /// Where the stored values of sparse rows belong.
@@ -168,6 +174,25 @@ impl<'a> Points<'a> {
             indices: Cow::Borrowed(&pattern.indices[..]),
         });
         Points { len: self.len, dimensions: self.dimensions, values: self.values.view(), pattern }
+    }
+
+    /// Points of the same shape, with a new value for each stored one.
+    pub(super) fn with_values(&self, values: Vec<f64>) -> Result<Points<'static>, PointsError> {
+        let pattern = self.pattern.as_ref().map(|pattern| Pattern {
+            offsets: pattern.offsets.to_vec().into(),
+            indices: pattern.indices.to_vec().into(),
+        });
+        Points { len: self.len, dimensions: self.dimensions, values: values.into(), pattern }.checked()
+    }
+
+    /// Visits the stored coordinates of a point as (column, value).
+    #[inline(always)]
+    pub fn for_each_entry(&self, point: usize, mut visit: impl FnMut(usize, f64)) {
+        let span = self.span(point);
+        with_slice!(&self.values, values => match self.indices() {
+            None => values[span].iter().enumerate().for_each(|(column, value)| visit(column, value.to_f64())),
+            Some(indices) => span.for_each(|at| visit(indices[at] as usize, values[at].to_f64())),
+        })
     }
 
     /// A copy of some points, in the order given and in the same number type.

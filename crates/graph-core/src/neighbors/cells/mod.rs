@@ -1,0 +1,118 @@
+//! Search in many dimensions, by dense products between the cells of a k-means partition (an inverted file, as in
+//! Jégou, Douze and Schmid 2011).
+//!
+//! The exact search compares a point with every cell whose ball it can reach. The approximate one compares it with a
+//! cell only if the plane halfway between that centre and its own is within a share, the *reach*, of the distance to
+//! its k-th neighbour so far. The exact neighbours of one sample set the reach, and those of another check the result.
+
+mod codes;
+mod frame;
+mod kernel;
+mod partition;
+mod recall;
+mod scan;
+
+use monitor::{Cancelled, Monitor};
+use rayon::prelude::*;
+
+use super::found::Run;
+use super::{Goal, Lists, Space};
+use crate::simd::{bits_where, vectorized};
+use codes::{BATCH_ROWS, Batch, Block};
+use frame::Frame;
+use kernel::WIDTH;
+use partition::Partition;
+use scan::Scan;
+
+/// With more dimensions, a product of codes could overflow 32 bits.
+pub(super) const MOST_DIMENSIONS: usize = 1 << 17;
+
+/// How far an approximate search looks.
+#[derive(Clone, Copy, Debug)]
+struct Effort {
+    reach: f32,
+    /// Only so many of the cells around a point's own are considered.
+    breadth: usize,
+    /// See [`Scan::new`].
+    certain: bool,
+}
+
+/// The points of a space, divided into cells and encoded.
+pub(super) struct Index<'a> {
+    frame: Frame<'a>,
+    partition: Partition,
+    blocks: Vec<Block>,
+    /// The cell of each point.
+    homes: Vec<u32>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(space: &'a Space<'a>, seed: u64) -> Self {
+        let frame = Frame::new(space);
+        // Below some 500 points a visit is mostly overhead, but small sets need cells for every thread. Growing the
+        // cells with a large set keeps the work between all pairs of centres linear in the points.
+        let root = space.len().isqrt();
+        let partition = Partition::new(&frame, (2 * root).clamp(64, 512).max(2 * root / 3), seed);
+        let blocks = partition.members.par_iter().enumerate().map_init(
+            || frame.table(0),
+            |rows, (cell, members)| {
+                frame.read(members, rows);
+                Block::new(rows, partition.centres.row(cell), space.dimensions())
+            },
+        );
+        let blocks = blocks.collect();
+        let mut homes = vec![0; space.len()];
+        for (cell, members) in (0..).zip(&partition.members) {
+            members.iter().for_each(|&point| homes[point as usize] = cell);
+        }
+        Self { frame, partition, blocks, homes }
+    }
+
+    pub fn exact(&self, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
+        let tasks = self.partition.members.par_iter().enumerate().map(|(home, members)| {
+            let mut scan = Scan::new(self, members, goal, true);
+            let queries: Vec<u32> = (0..members.len() as u32).collect();
+            for cell in self.partition.cells_around(home, usize::MAX) {
+                scan.visit(cell as usize, &queries);
+            }
+            scan.finish()
+        });
+        Lists::collect(self.homes.len(), tasks, monitor)
+    }
+
+    fn probe(&self, count: usize, effort: Effort, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
+        let tasks = (0..self.blocks.len()).into_par_iter().with_max_len(16).map(|home| {
+            vectorized(
+                #[inline(always)]
+                || self.probe_from(home, count, effort),
+            )
+        });
+        Lists::collect(self.homes.len(), tasks, monitor)
+    }
+
+    #[inline(always)]
+    fn probe_from(&self, home: usize, count: usize, effort: Effort) -> Run {
+        let (members, block) = (&self.partition.members[home], &self.blocks[home]);
+        let mut scan = Scan::new(self, members, Goal::nearest(count), effort.certain);
+        let mut queries: Vec<u32> = (0..members.len() as u32).collect();
+        scan.visit(home, &queries);
+        let mut batch = Batch::new();
+        // A point reaches every cell until it has its neighbours, and no cell is empty, so `count` more are enough.
+        for cells in self.partition.cells_around(home, effort.breadth.max(count + 1))[1..].chunks(BATCH_ROWS) {
+            batch.multiply(block, &self.partition.centres, cells, |_, _| true);
+            for (cell, scale, products) in batch.results() {
+                // The plane is at gap / (2 · the distance between the centres).
+                let per_centres = 1.0 / (2.0 * effort.reach * scale.norm.sqrt().max(scale.step));
+                queries.clear();
+                for (panel, limits) in scan.limits.as_chunks::<WIDTH>().0.iter().enumerate() {
+                    let gaps = block.gaps(panel, scale, &products[panel]);
+                    for at in bits_where(|at| gaps[at] * per_centres * (gaps[at] * per_centres).abs() <= limits[at]) {
+                        queries.push((panel * WIDTH + at) as u32);
+                    }
+                }
+                scan.visit(cell, &queries);
+            }
+        }
+        scan.finish()
+    }
+}
