@@ -1,0 +1,1 @@
+"""The parts of the benchmark harness. benchmark.py is the command."""
