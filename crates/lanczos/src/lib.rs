@@ -40,7 +40,7 @@ mod operator;
 mod problem;
 mod ritz;
 
-pub use algebra::{Block, Real, SparseRows, scale_rows};
+pub use algebra::{Block, Real, SparseRows, scale_rows, vectorized};
 pub use conjugate_gradient::{Solution, SolveOptions, conjugate_gradient};
 pub use dense::{MAX_DENSE_DIMENSION, dense, is_small};
 pub use lanczos::{knob, lanczos, shift_invert};

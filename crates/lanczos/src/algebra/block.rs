@@ -11,7 +11,7 @@ const CACHE_LINE: usize = 64;
 
 /// `f32` or `f64`.
 pub trait Real:
-    faer::traits::RealField + bytemuck::Pod + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+    faer::traits::RealField + super::skinny::GroupDots + bytemuck::Pod + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
     /// The gap between 1 and the next number.
     const PRECISION: f64;
@@ -236,6 +236,7 @@ fn for_each_row<T: Real>(entries: &mut [T], columns: usize, change: impl Fn(usiz
         // The common narrow widths as constants, so that a row costs no loop.
         match columns {
             1 => run(1),
+            2 => run(2),
             4 => run(4),
             8 => run(8),
             _ => run(columns),

@@ -13,21 +13,31 @@ pub(crate) fn eigen(matrix: MatRef<'_, f64>) -> Result<(Vec<f64>, Mat<f64>), Err
     Ok((decomposition.S().column_vector().iter().copied().collect(), decomposition.U().to_owned()))
 }
 
-/// For vectors V with Gram matrix G, a matrix C that makes V C orthonormal (SVQB: Stathopoulos and Wu 2002).
-///
-/// Also returns, ascending, the squared length that each new direction had when V's columns were divided by the
-/// square roots of `squared_lengths`. One near the `precision` of G is not yet trustworthy.
-pub(crate) fn whitening(
-    gram: MatRef<'_, f64>,
-    squared_lengths: &[f64],
-    precision: f64,
-) -> Result<(Mat<f64>, Vec<f64>), Error> {
-    let size = gram.nrows();
-    let scale: Vec<_> =
-        squared_lengths.iter().map(|&square| if square > 0.0 { square.powf(-0.5) } else { 0.0 }).collect();
-    let (squares, directions) = eigen(Mat::from_fn(size, size, |i, j| scale[i] * gram[(i, j)] * scale[j]).as_ref())?;
-    let floor = precision * squares[size - 1].max(precision);
-    Ok((Mat::from_fn(size, size, |i, j| scale[i] * directions[(i, j)] / squares[j].max(floor).sqrt()), squares))
+/// How to make vectors V orthonormal, given their Gram matrix (SVQB: Stathopoulos and Wu 2002).
+pub(crate) struct Whitening {
+    /// V times this is orthonormal.
+    pub forward: Mat<f64>,
+    /// The orthonormal vectors times this are V.
+    pub backward: Mat<f64>,
+    /// Ascending, the squared length of each new direction in units of the reference lengths. One near the precision
+    /// of the Gram matrix is not yet trustworthy.
+    pub kept: Vec<f64>,
+}
+
+impl Whitening {
+    pub fn new(gram: MatRef<'_, f64>, squared_references: &[f64], precision: f64) -> Result<Self, Error> {
+        let size = gram.nrows();
+        let lengths: Vec<_> = squared_references.iter().map(|square| square.sqrt()).collect();
+        let scale: Vec<_> = lengths.iter().map(|&length| if length > 0.0 { length.recip() } else { 0.0 }).collect();
+        let (kept, directions) = eigen(Mat::from_fn(size, size, |i, j| scale[i] * gram[(i, j)] * scale[j]).as_ref())?;
+        let floor = precision * kept[size - 1].max(precision);
+        let roots: Vec<_> = kept.iter().map(|share| share.max(floor).sqrt()).collect();
+        Ok(Self {
+            forward: Mat::from_fn(size, size, |i, j| scale[i] * directions[(i, j)] / roots[j]),
+            backward: Mat::from_fn(size, size, |j, i| lengths[i] * directions[(i, j)] * roots[j]),
+            kept,
+        })
+    }
 }
 
 pub(crate) fn diagonal(matrix: MatRef<'_, f64>) -> Vec<f64> {

@@ -88,20 +88,26 @@ impl<'a> SparseRows<'a> {
             return;
         }
         let width = target.len() / rows.len();
+        // A pattern without entries reads no source, which may then be empty.
+        let source = if self.reach == 0 { &vec![T::default(); width] } else { source };
         assert!(target.len() == rows.len() * width && extras.iter().all(|extra| extra.len() == target.len()));
         assert!(source.len() / width >= self.reach, "the source has too few rows");
         let offsets = &self.offsets[rows.start..=rows.end];
         let mut job = Job { offsets, indices: &self.indices, first_row: rows.start, width, source, extras, target };
-        let mut column = 0;
-        while column < width {
-            column += match width - column {
-                1 => job.strip::<1>(column, weight, finish),
-                2..4 => job.strip::<2>(column, weight, finish),
-                4..8 => job.strip::<4>(column, weight, finish),
-                8..16 => job.strip::<8>(column, weight, finish),
-                _ => job.strip::<16>(column, weight, finish),
+        // A block that is one strip wide gets its stride as a constant.
+        macro_rules! strips {
+            ($($lanes:literal)*) => {
+                $(if width == $lanes {
+                    return job.strip::<$lanes, $lanes>(0, weight, finish);
+                })*
+                let mut column = 0;
+                $(while width - column >= $lanes {
+                    job.strip::<$lanes, 0>(column, weight, finish);
+                    column += $lanes;
+                })*
             };
         }
+        strips!(16 8 4 2 1);
     }
 }
 
@@ -117,47 +123,49 @@ struct Job<'a, T, const EXTRAS: usize> {
 }
 
 impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
-    /// Does `LANES` columns from `column` on, in registers, and returns `LANES`.
+    /// Does `LANES` columns from `column` on, in registers. `WIDTH` is the block's width, or 0.
     #[inline(never)]
-    fn strip<const LANES: usize>(
+    fn strip<const LANES: usize, const WIDTH: usize>(
         &mut self,
         column: usize,
         weight: impl Fn(usize, usize) -> T,
         finish: impl Fn(usize, T, T, [T; EXTRAS]) -> T,
-    ) -> usize {
-        let Self { offsets, indices, first_row, width, source, extras, .. } = *self;
-        assert!(column + LANES <= width);
-        let target = &mut *self.target;
-        let lanes = move |block: &[T], row: usize| {
-            // SAFETY: `gather_serial` checked that the source has a row for every index and that the target and the
-            // extras have one for every pair of offsets, and the strip lies inside a row.
-            unsafe { block.as_ptr().add(row * width + column).cast::<[T; LANES]>().read() }
-        };
-        pulp::Arch::new().dispatch(
+    ) {
+        assert!(column + LANES <= self.width && (WIDTH == 0 || WIDTH == self.width));
+        let Self { offsets, indices, first_row, width, .. } = *self;
+        let (source, extras) = (self.source[column..].as_ptr(), self.extras.map(|extra| extra[column..].as_ptr()));
+        let target = self.target[column..].as_mut_ptr();
+        super::vectorized(
             #[inline(always)]
             move || {
                 // Moved into locals, which the compiler knows that no store to the target can change.
-                let (weight, finish, lanes, extras, target) = (weight, finish, lanes, extras, target);
-                let (indices, source, first_row, width, column) = (indices, source, first_row, width, column);
-                for (row, ends) in offsets.windows(2).enumerate() {
-                    let mut sums = [T::default(); LANES];
-                    for entry in ends[0]..ends[1] {
-                        // SAFETY: `SparseRows::new` checked that no offset exceeds the number of indices.
-                        let index = unsafe { *indices.get_unchecked(entry) } as usize;
-                        let (weight, values) = (weight(entry, index), lanes(source, index));
-                        for lane in 0..LANES {
-                            sums[lane] = sums[lane] + weight * values[lane];
+                let (weight, finish, source, extras, target) = (weight, finish, source, extras, target);
+                let (indices, first_row, width) = (indices, first_row, if WIDTH == 0 { width } else { WIDTH });
+                // SAFETY: `SparseRows::new` checked that no offset exceeds the number of indices. `gather_serial`
+                // checked that the source has a row for every index, and that the target and the extras have one for
+                // every pair of offsets. The strip lies inside a row.
+                unsafe {
+                    for (row, ends) in offsets.windows(2).enumerate() {
+                        let mut sums = [T::default(); LANES];
+                        for entry in ends[0]..ends[1] {
+                            let index = *indices.get_unchecked(entry) as usize;
+                            let (weight, values) = (weight(entry, index), source.add(index * width));
+                            for (lane, sum) in sums.iter_mut().enumerate() {
+                                *sum = *sum + weight * *values.add(lane);
+                            }
                         }
+                        for (lane, sum) in sums.iter_mut().enumerate() {
+                            let mut others = [T::default(); EXTRAS];
+                            for (other, extra) in others.iter_mut().zip(&extras) {
+                                *other = *extra.add(row * width + lane);
+                            }
+                            *sum = finish(first_row + row, *sum, *target.add(row * width + lane), others);
+                        }
+                        target.add(row * width).cast::<[T; LANES]>().write(sums);
                     }
-                    let (old, extras) = (lanes(target, row), extras.map(|extra| lanes(extra, row)));
-                    for lane in 0..LANES {
-                        sums[lane] = finish(first_row + row, sums[lane], old[lane], extras.map(|extra| extra[lane]));
-                    }
-                    target[row * width + column..][..LANES].copy_from_slice(&sums);
                 }
             },
         );
-        LANES
     }
 }
 

@@ -11,7 +11,7 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Block, Real};
+use super::{Block, Real, skinny};
 
 pub(crate) const ROWS_PER_TASK: usize = 2048;
 
@@ -74,7 +74,11 @@ pub(crate) fn gram_of_piece<T: Real>(left: &[MatRef<'_, T>], rows: &Range<usize>
     let mut first = 0;
     for &matrix in left {
         let target = product.as_mut().subrows_mut(first, matrix.ncols());
-        matmul(target, Accum::Replace, piece(matrix, rows).transpose(), right, T::narrow(1.0), Par::Seq);
+        if skinny::suits(matrix, right) {
+            skinny::dots(target, piece(matrix, rows), right);
+        } else {
+            matmul(target, Accum::Replace, piece(matrix, rows).transpose(), right, T::narrow(1.0), Par::Seq);
+        }
         first += matrix.ncols();
     }
     convert(product.as_ref())
@@ -96,7 +100,11 @@ fn add_to_piece<T: Real>(
     let mut first = 0;
     for &source in sources {
         let coefficients = coefficients.subrows(first, source.ncols());
-        matmul(target.rb_mut(), Accum::Add, piece(source, rows), coefficients, T::narrow(factor), Par::Seq);
+        if skinny::suits(source, target.rb()) {
+            skinny::add(target.rb_mut(), T::narrow(factor), piece(source, rows), coefficients);
+        } else {
+            matmul(target.rb_mut(), Accum::Add, piece(source, rows), coefficients, T::narrow(factor), Par::Seq);
+        }
         first += source.ncols();
     }
 }
@@ -114,14 +122,31 @@ pub(crate) fn subtract<T: Real>(
     })
 }
 
-/// [A₁ A₂ …] C for pieces Aᵢ, in the layout of A₁.
-fn product_of_pieces<T: Real>(pieces: &[MatRef<'_, T>], coefficients: MatRef<'_, T>) -> (Mat<T>, bool) {
-    let (rows, columns) = (pieces[0].nrows(), coefficients.ncols());
-    let transposed = pieces[0].row_stride() != 1;
-    let mut product = if transposed { Mat::zeros(columns, rows) } else { Mat::zeros(rows, columns) };
-    let target = if transposed { product.as_mut().transpose_mut() } else { product.as_mut() };
-    add_to_piece(target, 1.0, pieces, &(0..rows), coefficients);
-    (product, transposed)
+/// [A₁ A₂ …] C for pieces Aᵢ, by rows or by columns as A₁ is.
+struct PieceProduct<T> {
+    entries: Vec<T>,
+    shape: (usize, usize),
+    by_columns: bool,
+}
+
+impl<T: Real> PieceProduct<T> {
+    fn new(pieces: &[MatRef<'_, T>], coefficients: MatRef<'_, T>) -> Self {
+        let (rows, columns, by_columns) = (pieces[0].nrows(), coefficients.ncols(), pieces[0].row_stride() == 1);
+        let mut entries = vec![T::default(); rows * columns];
+        let target = match by_columns {
+            true => MatMut::from_column_major_slice_mut(&mut entries, rows, columns),
+            false => MatMut::from_row_major_slice_mut(&mut entries, rows, columns),
+        };
+        add_to_piece(target, 1.0, pieces, &(0..rows), coefficients);
+        Self { entries, shape: (rows, columns), by_columns }
+    }
+
+    fn view(&self) -> MatRef<'_, T> {
+        match self.by_columns {
+            true => MatRef::from_column_major_slice(&self.entries, self.shape.0, self.shape.1),
+            false => MatRef::from_row_major_slice(&self.entries, self.shape.0, self.shape.1),
+        }
+    }
 }
 
 /// Overwrites the leading columns of [T₁ T₂ …] with [T₁ T₂ … S₁ S₂ …] C.
@@ -134,8 +159,8 @@ pub(crate) fn combine_in_place<T: Real>(
     change_rows(targets, &|rows, pieces| {
         let mut inputs: Vec<_> = pieces.iter().map(|piece| piece.rb()).collect();
         inputs.extend(sources.iter().map(|&source| piece(source, &rows)));
-        let (product, transposed) = product_of_pieces(&inputs, coefficients.as_ref());
-        let mut rest = if transposed { product.transpose() } else { product.as_ref() };
+        let product = PieceProduct::new(&inputs, coefficients.as_ref());
+        let mut rest = product.view();
         for target in pieces {
             let (head, tail) = rest.split_at_col(target.ncols().min(rest.ncols()));
             copy_piece(target.rb_mut().subcols_mut(0, head.ncols()), head);
@@ -148,18 +173,20 @@ pub(crate) fn combine_in_place<T: Real>(
 pub(crate) fn combine<T: Real, S: Real>(target: MatMut<'_, T>, source: MatRef<'_, S>, coefficients: MatRef<'_, f64>) {
     let coefficients = convert::<S, f64>(coefficients);
     change_rows(vec![target], &|rows, pieces| {
-        let (product, transposed) = product_of_pieces(&[piece(source, &rows)], coefficients.as_ref());
-        copy_piece(pieces[0].rb_mut(), if transposed { product.transpose() } else { product.as_ref() });
+        copy_piece(pieces[0].rb_mut(), PieceProduct::new(&[piece(source, &rows)], coefficients.as_ref()).view());
     });
 }
 
 fn copy_piece<T: Real, S: Real>(target: MatMut<'_, T>, source: MatRef<'_, S>) {
     // The inner loop runs along the target's rows only if they are contiguous and long enough to be worth a loop.
     let along_rows = target.col_stride() == 1 && target.ncols() >= 8;
-    let (mut target, source) = if along_rows { (target.transpose_mut(), source.transpose()) } else { (target, source) };
-    for column in 0..target.ncols() {
-        faer::zip!(target.rb_mut().col_mut(column), source.col(column))
-            .for_each(|faer::unzip!(to, from)| *to = T::narrow(from.widen()));
+    let (target, source) = if along_rows { (target.transpose_mut(), source.transpose()) } else { (target, source) };
+    for (mut target, source) in target.col_iter_mut().zip(source.col_iter()) {
+        let assign = |(to, from): (&mut T, &S)| *to = T::narrow(from.widen());
+        match (target.rb_mut().try_as_col_major_mut(), source.try_as_col_major()) {
+            (Some(to), Some(from)) => to.as_slice_mut().iter_mut().zip(from.as_slice()).for_each(assign),
+            _ => target.iter_mut().zip(source.iter()).for_each(assign),
+        }
     }
 }
 
@@ -196,7 +223,7 @@ pub(crate) fn column_dots(left: &[f64], right: &[f64], columns: usize) -> Vec<f6
     // Several rows at a time, so that a narrow block still fills the SIMD lanes.
     let lanes = columns * (32 / columns).max(1);
     let mut sums = vec![0.0; lanes];
-    pulp::Arch::new().dispatch(
+    super::vectorized(
         #[inline(always)]
         || {
             for (left, right) in left.chunks(lanes).zip(right.chunks(lanes)) {
@@ -216,7 +243,7 @@ pub(crate) fn update_columns(
     update: impl Fn(f64, f64, f64) -> f64,
 ) {
     let factors = factors.repeat((32 / factors.len()).max(1));
-    pulp::Arch::new().dispatch(
+    super::vectorized(
         #[inline(always)]
         || {
             for (target, source) in target.chunks_mut(factors.len()).zip(source.chunks(factors.len())) {

@@ -5,13 +5,16 @@
 //! that it stands for (Gauss quadrature: Golub and Meurant 1994). A few steps therefore show where the wanted
 //! eigenvalues end, and each such survey allows a sharper filter for the next.
 
+use faer::{MatMut, MatRef};
+
 use super::chebyshev::Chebyshev;
+use super::panels::Panels;
 use super::knob;
 use super::krylov::{Krylov, Projection};
 use super::transform::Transform;
 use crate::algebra::vectors;
 use crate::operator::DoublePrecision;
-use crate::{Block, Convergence, Error, Operator, Options, Real, Recurrence, Ritz, rayleigh_ritz};
+use crate::{Block, Convergence, Error, Operator, Options, Real, Recurrence, rayleigh_ritz};
 
 const SURVEY_STEPS: usize = 8;
 /// The cut-off lies this share of the wanted range above it.
@@ -35,7 +38,7 @@ pub(super) struct Filter<'a, T> {
     polynomial: Chebyshev,
     /// Restarts in a row at which the last wanted eigenvalue was not below the cut-off.
     misses: usize,
-    spare: Block<T>,
+    panels: Panels<T>,
 }
 
 impl<'a, T: Real> Filter<'a, T> {
@@ -60,7 +63,7 @@ impl<'a, T: Real> Filter<'a, T> {
             wanted_end: top,
             polynomial,
             misses: 0,
-            spare: Block::default(),
+            panels: Panels::default(),
         })
     }
 
@@ -85,7 +88,7 @@ impl<'a, T: Real> Filter<'a, T> {
             seen >= enough
         });
         // The Ritz values themselves are upper bounds, and the quadrature is sure only one node further on.
-        let node = reached.map_or(usize::MAX, |node| node + width).min(wanted).min(projection.values.len() - 1);
+        let node = reached.map_or(usize::MAX, |node| node + knob("QW", 1.0) as usize * width).min(wanted).min(projection.values.len() - 1);
         self.eigenvalue(projection.values[node])
     }
 
@@ -124,11 +127,12 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         loop {
             krylov.start(None)?;
             while krylov.size < knob("SURVEY", SURVEY_STEPS as f64) as usize * krylov.width && !krylov.is_full() {
-                krylov.extend(&mut |block| self.apply(block, work))?;
+                krylov.extend(&mut |input, output| self.apply(input, output, work))?;
                 work.iterations += 1;
             }
             let projection = krylov.project()?;
             let lowest = self.eigenvalue(projection.values[0]);
+            if knob("V", 0.0) > 1.0 { let mut c = 0.0; for j in 0..12.min(krylov.size) { c += projection.coordinates.subrows(0, krylov.width).col(j).squared_norm_l2() * self.operator.dimension() as f64 / krylov.width as f64; eprint!("{:.1e}:{c:.0} ", self.eigenvalue(projection.values[j])); } eprintln!(); }
             self.bottom = self.bottom.min(lowest);
             self.wanted_end = self.quantile(&projection, krylov.width, wanted);
             work.residual = self.residual(projection.values[0], projection.residuals[0]);
@@ -154,10 +158,9 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         }
     }
 
-    fn apply(&mut self, block: &mut Block<T>, work: &mut Convergence) {
-        self.spare.reshape(block.rows(), block.columns());
-        self.recurrence.run(&self.polynomial.steps(), block, &mut self.spare);
-        work.products += self.polynomial.degree * block.columns();
+    fn apply(&mut self, input: MatRef<'_, T>, output: MatMut<'_, T>, work: &mut Convergence) {
+        self.panels.run(self.recurrence, &self.polynomial.steps(), Some(input), output);
+        work.products += self.polynomial.degree * input.ncols();
     }
 
     fn eigenvalue(&self, ritz_value: f64) -> f64 {
@@ -194,7 +197,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         self.wanted_end = self.eigenvalue(last);
         self.check_outlook(wanted, work)?;
         let better = self.design(lowest);
-        let changed = better.degree >= 3 * degree || largest > LOCKED_GAIN.exp() && degree > 1;
+        let changed = better.degree >= 3 * degree && degree < knob("RD", 14.0) as usize || largest > LOCKED_GAIN.exp() && degree > 1;
         if knob("V", 0.0) > 0.0 {
             eprintln!(
                 "adapt {lowest:.2e} {:.2e} {} -> {} {changed} res {:.1e} prod {}",
@@ -207,10 +210,14 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         Ok(changed)
     }
 
-    fn polish(&self, ritz: &mut Ritz, excess: f64, round: i32, work: &mut Convergence) {
+    fn rounding_residual(&self) -> f64 {
+        knob("RR", 4.0) * T::PRECISION * self.polynomial.radius
+    }
+
+    fn polish(&self, vectors: &mut Block, values: &[f64], excess: f64, round: i32, work: &mut Convergence) {
         // Rounding error is spread over the whole spectrum, and the part of it at eigenvalue μ adds μ − λ times itself
         // to a residual. So only the part above a cut-off needs damping, and each round lowers the cut-off.
-        let (lowest, last) = (ritz.values[0].min(self.bottom), ritz.values[ritz.values.len() - 1]);
+        let (lowest, last) = (values[0].min(self.bottom), values[values.len() - 1]);
         let share = (knob("PC", 1.0) / excess).clamp(1e-3, 0.1) / 4f64.powi(round);
         let shape = Chebyshev::new(last + share * (self.top - last), self.top, 1);
         let degree =
@@ -222,17 +229,8 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         if knob("V", 0.0) > 0.0 {
             eprintln!("polish excess {excess:.1} degree {} after {}", steps.len(), work.products);
         }
-        let (mut panel, mut spare) = (Block::default(), Block::default());
-        let (count, width) = (ritz.vectors.columns(), knob("PW", 8.0) as usize);
-        for first in (0..count).step_by(width) {
-            let columns = ritz.vectors.view_mut().subcols_mut(first, width.min(count - first));
-            panel.reshape(columns.nrows(), columns.ncols().next_power_of_two());
-            vectors::copy(panel.view_mut().subcols_mut(0, columns.ncols()), columns.as_ref());
-            spare.reshape(panel.rows(), panel.columns());
-            DoublePrecision(self.operator).run(&steps, &mut panel, &mut spare);
-            vectors::copy(columns, panel.view().subcols(0, width.min(count - first)));
-        }
-        work.products += steps.len() * ritz.vectors.columns();
+        self.panels.converted().run(&DoublePrecision(self.operator), &steps, None, vectors.view_mut());
+        work.products += steps.len() * vectors.columns();
     }
 }
 
@@ -249,9 +247,9 @@ fn estimate_top(operator: &dyn Operator, seed: u64, work: &mut Convergence) -> R
     let mut product = Block::zeros(operator.dimension(), 1);
     krylov.start(None)?;
     while !krylov.is_full() {
-        krylov.extend(&mut |vector| {
-            operator.apply(vector, &mut product);
-            std::mem::swap(vector, &mut product);
+        krylov.extend(&mut |input, output| {
+            operator.apply(&input.into(), &mut product);
+            vectors::copy(output, product.view());
         })?;
     }
     work.products += STEPS;

@@ -33,7 +33,6 @@ pub(super) struct Krylov<T> {
     coupled_from: usize,
     /// T, and below it R. Only the lower triangle counts.
     projected: Mat<f64>,
-    panel: Block<T>,
     seed: u64,
 }
 
@@ -43,9 +42,7 @@ impl<T: Real> Krylov<T> {
         let count = locked.iter().map(|vectors| vectors.ncols()).sum();
         // An odd number of cache lines apart, so that the vectors do not compete for the same cache sets.
         let storage = Block::zeros(count + capacity + width, (length.div_ceil(16) | 1) * 16);
-        let (projected, panel) = (Mat::new(), Block::zeros(length, width));
-        let mut krylov =
-            Self { storage, length, locked: count, size: 0, width, capacity, coupled_from: 0, projected, panel, seed };
+        let mut krylov = Self { storage, length, locked: count, size: 0, width, capacity, coupled_from: 0, projected: Mat::new(), seed };
         let mut first = 0;
         for &source in locked {
             vectors::copy(columns(&mut krylov.storage, length).subcols_mut(first, source.ncols()), source);
@@ -57,21 +54,19 @@ impl<T: Real> Krylov<T> {
     /// Forgets the basis and starts from random vectors, or from random mixtures of `guesses`.
     pub fn start(&mut self, guesses: Option<&Block>) -> Result<(), Error> {
         let seed = self.next_seed();
-        vectors::randomize(self.panel.view_mut(), seed);
+        let mut first = columns(&mut self.storage, self.length).subcols_mut(self.locked, self.width);
+        vectors::randomize(first.rb_mut(), seed);
         if let Some(guesses) = guesses {
             // A hundredth of noise stays, in case the guesses miss an eigenvector altogether.
-            let mixture = Block::<f64>::random(guesses.columns(), self.width, !seed);
-            let mut mixed = Block::<f64>::zeros(self.length, self.width);
+            let mut mixed = Block::<T>::zeros(self.length, self.width);
+            let norms = guesses.column_norms();
+            let mut mixture = Block::<f64>::random(norms.len(), self.width, !seed);
+            let size = (self.length as f64 / norms.len() as f64).sqrt();
+            mixture.scale_rows(|guess| if norms[guess] > 0.0 { 100.0 * size / norms[guess] } else { 0.0 });
             vectors::combine(mixed.view_mut(), guesses.view(), mixture.view());
-            let noise = 0.01 * mixed.view().norm_l2() / (mixed.as_slice().len() as f64).sqrt();
-            self.panel.for_each_row(|row, entries| {
-                entries
-                    .iter_mut()
-                    .zip(mixed.row(row))
-                    .for_each(|(to, from)| *to = T::narrow(from + noise * to.widen()));
-            });
+            vectors::subtract(first, &[mixed.view()], Mat::identity(self.width, self.width).as_ref());
         }
-        self.start_from_panel()
+        self.start_from_first()
     }
 
     /// Forgets the basis and starts from random mixtures of the `count` leading Ritz vectors.
@@ -79,40 +74,35 @@ impl<T: Real> Krylov<T> {
         let mixture = Block::<f64>::random(count, self.width, self.next_seed());
         let coefficients = projection.coordinates.subcols(0, count) * mixture.view();
         let basis = columns(&mut self.storage, self.length).subcols_mut(self.locked, self.size);
-        vectors::combine(self.panel.view_mut(), basis.rb(), coefficients.as_ref());
-        self.start_from_panel()
+        vectors::combine_in_place(vec![basis], &[], coefficients.as_ref());
+        self.start_from_first()
     }
 
-    fn start_from_panel(&mut self) -> Result<(), Error> {
+    fn start_from_first(&mut self) -> Result<(), Error> {
         (self.size, self.coupled_from) = (0, 0);
         self.projected = Mat::zeros(self.capacity + self.width, self.capacity + self.width);
         let seed = self.next_seed();
         let (locked, rest) = columns(&mut self.storage, self.length).split_at_col_mut(self.locked);
-        let mut first = rest.subcols_mut(0, self.width);
-        vectors::copy(first.rb_mut(), self.panel.view());
-        orthogonal::orthonormalize(first, &[locked.rb()], seed)
+        orthogonal::orthonormalize(rest.subcols_mut(0, self.width), &[locked.rb()], seed).map(drop)
     }
 
     pub fn is_full(&self) -> bool {
         self.size + self.width > self.capacity
     }
 
-    /// One block step: Q joins V, and B Q gives the next Q. `transform` applies B in place.
-    pub fn extend(&mut self, transform: &mut dyn FnMut(&mut Block<T>)) -> Result<(), Error> {
+    /// One block step: Q joins V, and B Q gives the next Q. `transform` writes B times its first argument to its second.
+    pub fn extend(&mut self, transform: &mut dyn FnMut(MatRef<'_, T>, MatMut<'_, T>)) -> Result<(), Error> {
         let (width, size, seed) = (self.width, self.size, self.next_seed());
         let (known, rest) = columns(&mut self.storage, self.length).split_at_col_mut(self.locked + size + width);
         let (known, mut next) = (known.rb(), rest.subcols_mut(0, width));
-        let newest = known.subcols(self.locked + size, width);
-        vectors::copy(self.panel.view_mut(), newest);
-        transform(&mut self.panel);
-        vectors::copy(next.rb_mut(), self.panel.view());
+        transform(known.subcols(self.locked + size, width), next.rb_mut());
 
         // The coupled vectors hold nearly all of the overlap. With them gone, one pass over the whole basis does.
         let coupled = known.subcols(self.locked + self.coupled_from, size + width - self.coupled_from);
-        orthogonal::orthonormalize_once(next.rb_mut(), &[coupled])?;
-        orthogonal::orthonormalize(next.rb_mut(), &[known], seed)?;
+        let (overlap, whitening) = orthogonal::orthonormalize_once(next.rb_mut(), &[coupled])?;
+        let coupling = orthogonal::orthonormalize(next, &[known], seed)? * whitening.backward;
 
-        let entries = vectors::gram(&[newest, next.rb()], self.panel.view());
+        let entries = faer::concat![[overlap.subrows(overlap.nrows() - width, width)], [coupling]];
         self.projected.as_mut().submatrix_mut(size, size, 2 * width, width).copy_from(entries);
         (self.coupled_from, self.size) = (size, size + width);
         Ok(())

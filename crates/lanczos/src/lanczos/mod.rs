@@ -6,6 +6,7 @@
 mod chebyshev;
 mod filter;
 mod krylov;
+mod panels;
 mod run;
 mod transform;
 
@@ -60,7 +61,7 @@ pub fn shift_invert(
         return dense::dense(operator, options);
     }
     let mut work = Convergence::default();
-    accept(solve(operator, &mut Inverse { inverse, shift }, options, &mut work)?, options, work)
+    accept(solve(operator, &mut Inverse { inverse, shift, panel: Block::default() }, options, &mut work)?, options, work)
 }
 
 fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
@@ -76,15 +77,20 @@ fn solve<T: Real>(
     options: &Options,
     work: &mut Convergence,
 ) -> Result<Ritz, Error> {
-    let found = find_every_copy(operator.dimension(), transform, options, work)?;
-    let mut ritz = rayleigh_ritz(operator, found.vectors, options.locked, work)?;
+    let Batch { values, mut vectors, .. } = find_every_copy(operator.dimension(), transform, options, work)?;
+    let rounding = transform.rounding_residual();
+    let foreseen = options.tolerance.excess(&values, &vec![rounding; values.len()]);
+    if foreseen > 2.0 {
+        transform.polish(&mut vectors, &values, foreseen, 0, work);
+    }
+    let mut ritz = rayleigh_ritz(operator, vectors, options.locked, work)?;
     let mut before = f64::INFINITY;
     for round in 0..POLISHING_ROUNDS {
         let excess = ritz.excess(options);
         if excess <= 1.0 || excess > 0.7 * before {
             break;
         }
-        transform.polish(&mut ritz, excess, round, work);
+        transform.polish(&mut ritz.vectors, &ritz.values, excess, round, work);
         (ritz, before) = (rayleigh_ritz(operator, ritz.vectors, options.locked, work)?, excess);
     }
     Ok(ritz)

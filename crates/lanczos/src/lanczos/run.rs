@@ -78,7 +78,7 @@ impl Run<'_> {
         let mut unchecked_steps = 0;
         loop {
             if !krylov.is_full() {
-                krylov.extend(&mut |block| transform.apply(block, work))?;
+                krylov.extend(&mut |input, output| transform.apply(input, output, work))?;
                 work.iterations += 1;
                 unchecked_steps += 1;
             }

@@ -1,7 +1,10 @@
 //! Spectral transforms: functions of the operator that turn its smallest eigenvalues into well separated largest ones.
 
+use faer::{MatMut, MatRef};
+
 use super::krylov::{Krylov, Projection};
-use crate::{Block, Convergence, Error, Preconditioner, Real, Ritz};
+use crate::algebra::vectors;
+use crate::{Block, Convergence, Error, Preconditioner, Real};
 
 pub(super) trait Transform<T: Real> {
     /// The block width for this many pairs.
@@ -18,8 +21,8 @@ pub(super) trait Transform<T: Real> {
         krylov.start(guesses)
     }
 
-    /// block ← B · block.
-    fn apply(&mut self, block: &mut Block<T>, work: &mut Convergence);
+    /// output ← B · input.
+    fn apply(&mut self, input: MatRef<'_, T>, output: MatMut<'_, T>, work: &mut Convergence);
 
     /// The operator's eigenvalue for one of B.
     fn eigenvalue(&self, ritz_value: f64) -> f64;
@@ -35,14 +38,20 @@ pub(super) trait Transform<T: Real> {
         Ok(false)
     }
 
+    /// The residual that rounding alone leaves in a converged pair, if polishing is the way to remove it.
+    fn rounding_residual(&self) -> f64 {
+        0.0
+    }
+
     /// Damps, in double precision, the error of nearly converged pairs whose residuals are `excess` times too large.
-    fn polish(&self, ritz: &mut Ritz, excess: f64, round: i32, work: &mut Convergence);
+    fn polish(&self, vectors: &mut Block, values: &[f64], excess: f64, round: i32, work: &mut Convergence);
 }
 
 /// B = (A − shift · I)⁻¹, for a shift below the spectrum.
 pub(super) struct Inverse<'a> {
     pub inverse: &'a dyn Preconditioner,
     pub shift: f64,
+    pub panel: Block,
 }
 
 impl Transform<f64> for Inverse<'_> {
@@ -57,9 +66,11 @@ impl Transform<f64> for Inverse<'_> {
         ) as usize
     }
 
-    fn apply(&mut self, block: &mut Block, work: &mut Convergence) {
-        self.inverse.apply(block);
-        work.solves += block.columns();
+    fn apply(&mut self, input: MatRef<'_, f64>, output: MatMut<'_, f64>, work: &mut Convergence) {
+        self.panel.assign(input);
+        self.inverse.apply(&mut self.panel);
+        vectors::copy(output, self.panel.view());
+        work.solves += input.ncols();
     }
 
     fn eigenvalue(&self, ritz_value: f64) -> f64 {
@@ -74,8 +85,8 @@ impl Transform<f64> for Inverse<'_> {
         0.0
     }
 
-    fn polish(&self, ritz: &mut Ritz, _excess: f64, _round: i32, work: &mut Convergence) {
-        self.inverse.apply(&mut ritz.vectors);
-        work.solves += ritz.vectors.columns();
+    fn polish(&self, vectors: &mut Block, _values: &[f64], _excess: f64, _round: i32, work: &mut Convergence) {
+        self.inverse.apply(vectors);
+        work.solves += vectors.columns();
     }
 }

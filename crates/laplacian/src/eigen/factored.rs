@@ -12,8 +12,10 @@ use crate::pencil::Pencil;
 
 /// A reduced pencil needs this many nodes for each vector to resolve them all.
 const NODES_PER_VECTOR: usize = 1000;
-/// Inverse iteration goes on while a step shrinks the residuals to this share.
-const USEFUL_STEP: f64 = 0.5;
+/// More steps in a row would let the null vector grow out of its rounding error.
+const STEPS_PER_CHECK: usize = 2;
+/// If inverse iteration needs more, Lanczos at full size is faster.
+const MOST_STEPS_LEFT: f64 = 10.0;
 
 pub(super) fn eigenpairs(
     pencil: &Pencil,
@@ -35,7 +37,7 @@ pub(super) fn eigenpairs(
                 other => Err(other),
             })?;
         };
-        for _ in 0..if before.is_infinite() { knob("II", 1.0) as usize } else { 1 } {
+        for _ in 0..STEPS_PER_CHECK {
             inverse.apply(&mut vectors);
             (work.iterations, work.solves) = (work.iterations + 1, work.solves + vectors.columns());
         }
@@ -49,7 +51,9 @@ pub(super) fn eigenpairs(
         }
         let residual = Some(ritz.largest_residual(options.count));
         options.monitor.progress(lanczos::Progress { done: 0, total: options.count, residual })?;
-        guesses = (excess < USEFUL_STEP * before).then_some(ritz.vectors);
+        // The residuals fall by about the same factor with each step.
+        let steps_left = excess.ln() / (before / excess).powf(1.0 / STEPS_PER_CHECK as f64).ln();
+        guesses = (0.0..=MOST_STEPS_LEFT).contains(&steps_left).then_some(ritz.vectors);
         before = excess;
     };
     pairs.convergence.include(&work);
@@ -86,19 +90,17 @@ fn reduced_guesses(
     let null_vector = pencil.null_vector();
     let request = Options { count: width, tolerance, locked: null_vector.as_ref(), ..*options };
     let solve = |vectors: &mut Block| inverse.apply_reduced(depth, vectors);
-    let pairs = match lanczos::shift_invert(&Laplacian::new(pencil), &solve, -shift, &request) {
+    let mut pairs = match lanczos::shift_invert(&Laplacian::new(pencil), &solve, -shift, &request) {
         Err(Error::NotConverged(_)) => return Ok(None),
         result => result?,
     };
     work.include(&pairs.convergence);
-    let (last, beyond) = (pairs.values[options.count - 1], pairs.values[width - 1]);
-    let unseen_above = 1.0 / (inverse.hidden_time(depth) + 1.0 / beyond);
-    if knob("V", 0.0) > 0.0 {
-        eprintln!(
-            "reduced depth {depth} n {} last {last:.3e} beyond {beyond:.3e} unseen {unseen_above:.3e} {:?}",
-            pencil.len(),
-            pairs.convergence
-        );
-    }
-    Ok((unseen_above > last).then(|| inverse.extend(depth, &pairs.vectors)))
+    // The block ends where the eigenvalues beyond it, whatever the reduction did to them, are above the wanted ones.
+    let is_unwanted = |value: f64| 1.0 / (inverse.hidden_time(depth) + 1.0 / value) > pairs.values[options.count - 1];
+    let needed = pairs.values.iter().position(|&value| is_unwanted(value));
+    if knob("V", 0.0) > 0.0 { eprintln!("reduced depth {depth} n {} {needed:?} {:?}", pencil.len(), pairs.convergence); }
+    Ok(needed.map(|needed| {
+        pairs.vectors.truncate(if needed < 3 { needed } else { needed.next_multiple_of(4) });
+        inverse.extend(depth, &pairs.vectors)
+    }))
 }

@@ -2,13 +2,18 @@
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::perm::PermRef;
-use faer::sparse::linalg::amd;
-use faer::sparse::linalg::cholesky::{LltRef, SymbolicCholesky, SymmetricOrdering, factorize_symbolic_cholesky};
+use faer::sparse::linalg::cholesky::supernodal::SupernodalLltRef;
+use faer::sparse::linalg::cholesky::{
+    CholeskySymbolicParams, SymbolicCholesky, SymbolicCholeskyRaw, SymmetricOrdering, factorize_symbolic_cholesky,
+};
+use faer::sparse::linalg::{SupernodalThreshold, SymbolicSupernodalParams, amd};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
-use faer::{Conj, MatMut, Par, Side};
+use faer::{Par, Side};
+use lanczos::Block;
 use graph_core::Graph;
 use rayon::prelude::*;
 
+use super::supernodal;
 use crate::Error;
 use crate::pencil::Pencil;
 
@@ -55,7 +60,13 @@ impl Analysis {
     /// Factors M^-½ (L + G + shift · M) M^-½ of a pencil on the graph that was analysed.
     pub fn factorize(self, pencil: &Pencil, shift: f64) -> Result<Cholesky, Error> {
         let order = SymmetricOrdering::Custom(PermRef::new_checked(&self.order, &self.places, pencil.len()));
-        let symbolic = factorize_symbolic_cholesky(self.pattern.as_ref(), Side::Upper, order, Default::default())
+        let relax = [(4, 1.0), (16, lanczos::knob("RX", 0.2)), (48, 0.1), (usize::MAX, 0.05)];
+        let parameters = CholeskySymbolicParams {
+            supernodal_flop_ratio_threshold: SupernodalThreshold::FORCE_SUPERNODAL,
+            supernodal_params: SymbolicSupernodalParams { relax: Some(&relax) },
+            ..Default::default()
+        };
+        let symbolic = factorize_symbolic_cholesky(self.pattern.as_ref(), Side::Upper, order, parameters)
             .map_err(too_large)?;
         let roots: Vec<_> = pencil.mass.iter().map(|mass| mass.sqrt()).collect();
         let mut entries = Vec::with_capacity(self.pattern.row_idx().len());
@@ -85,16 +96,35 @@ impl Analysis {
 }
 
 impl Cholesky {
-    /// Solves for the columns of a row-major block, in place.
+    /// Solves for the columns of a row-major block, in place. Threads take a few columns each.
     pub fn apply(&self, vectors: &mut [f64], width: usize) {
-        let block = MatMut::from_row_major_slice_mut(vectors, self.symbolic.nrows(), width);
-        let (left, right) = block.split_at_col_mut(width / 2);
-        [left, right].into_par_iter().filter(|half| half.ncols() > 0).for_each(|mut half| {
-            let mut own = half.to_owned();
-            let mut scratch = MemBuffer::new(self.symbolic.solve_in_place_scratch::<f64>(own.ncols(), Par::Seq));
-            let factor = LltRef::new(&self.symbolic, &self.values);
-            factor.solve_in_place_with_conj(Conj::No, own.as_mut(), Par::Seq, MemStack::new(&mut scratch));
-            half.copy_from(own);
+        match width {
+            1 => self.apply_by::<1>(vectors, width),
+            2..=4 => self.apply_by::<2>(vectors, width),
+            5..=8 => self.apply_by::<4>(vectors, width),
+            _ => self.apply_by::<8>(vectors, width),
+        }
+    }
+
+    fn apply_by<const LANES: usize>(&self, vectors: &mut [f64], width: usize) {
+        let SymbolicCholeskyRaw::Supernodal(symbolic) = self.symbolic.raw() else {
+            unreachable!("the factor was forced to be supernodal")
+        };
+        let (order, places) = self.symbolic.perm().expect("an order was given").arrays();
+        let solve = |first: usize| {
+            let mut panel = Block::zeros(order.len(), LANES);
+            panel.for_each_row(|place, row| {
+                let source = &vectors[order[place] * width..][first..width];
+                row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
+            });
+            supernodal::solve::<LANES>(SupernodalLltRef::new(symbolic, &self.values), panel.as_mut_slice().as_chunks_mut().0);
+            panel
+        };
+        let panels: Vec<_> = (0..width).into_par_iter().step_by(LANES).map(solve).collect();
+        vectors.par_chunks_mut(width).zip(places).with_min_len(4096).for_each(|(row, &place)| {
+            for (lanes, panel) in row.chunks_mut(LANES).zip(&panels) {
+                lanes.iter_mut().zip(panel.row(place)).for_each(|(to, from)| *to = *from);
+            }
         });
     }
 }

@@ -9,6 +9,7 @@ mod cholesky;
 mod elimination;
 mod multigrid;
 mod stage;
+mod supernodal;
 
 use cholesky::{Analysis, Cholesky};
 use elimination::Elimination;
