@@ -1,12 +1,16 @@
 //! The input of a command: its options, and loading it as a graph.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use formats::{GraphOptions, Header, LoadedGraph, NegativeWeights, NodeIds};
+use formats::{GraphOptions, Header, LoadedGraph, NegativeWeights, NodeIds, Texts};
+use graph_core::affinity::Links;
+use graph_core::points::Points;
 use graph_core::{Graph, Repeats};
 
+use crate::affinity::{self, AffinityArgs, LinkArgs};
 use crate::options::one_of;
+use crate::points::{PointArgs, SearchArgs};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -14,11 +18,20 @@ use crate::status::Usage;
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
     /// A graph file, plain or compressed, or - for standard input
-    graph: PathBuf,
+    #[arg(required_unless_present_any = ["points", "neighbor_lists"])]
+    #[arg(conflicts_with_all = ["points", "neighbor_lists", "PointArgs", "SearchArgs", "AffinityArgs"])]
+    graph: Option<PathBuf>,
+    /// A table of points, from which the graph is built
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["neighbor_lists", "EdgeArgs"])]
+    points: Option<PathBuf>,
+    /// Neighbours found elsewhere, from which the graph is built: a file as `eigencut knn` writes it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["PointArgs", "EdgeArgs", "exact", "recall", "format"])]
+    neighbor_lists: Option<PathBuf>,
     /// Keep only the largest connected component
     #[arg(long)]
     largest_component: bool,
-    /// The format, where content and extension do not tell it: edges, metis, dimacs, mtx, npz or npy
+    /// The format, where content and extension do not tell it: edges, metis, dimacs, mtx, npz or npy; for points
+    /// table, arff, npy, npz, idx or fvecs
     #[arg(long, value_name = "F")]
     format: Option<String>,
     /// Whether the first row names the columns
@@ -27,6 +40,18 @@ pub struct InputArgs {
     #[command(flatten)]
     #[serde(flatten)]
     edges: EdgeArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    reading: PointArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    affinity: AffinityArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    links: LinkArgs,
 }
 
 #[derive(clap::Args, serde::Serialize)]
@@ -69,6 +94,13 @@ pub struct Input {
     pub ids: NodeIds,
     /// All that was dropped, merged or assumed on the way from the file.
     pub changes: Vec<String>,
+    /// The point of each node, if the graph was built from points.
+    pub points: Option<Points<'static>>,
+    /// The class of each point, from `--label-column`.
+    pub labels: Option<Texts>,
+    /// The must-links and cannot-links that are in the graph.
+    #[allow(dead_code)]
+    pub links: Links,
 }
 
 impl InputArgs {
@@ -88,11 +120,22 @@ impl InputArgs {
     /// Loads the graph, and describes it in the report only.
     pub fn load_quietly(&self, session: &Session) -> Result<Input> {
         session.monitor().phase("read");
-        let mut input = self.read_graph(session)?;
+        let affinity = self.affinity.options(&self.search, session)?;
+        let mut input = match (&self.graph, &self.points, &self.neighbor_lists) {
+            (Some(path), ..) => self.read_graph(path, session)?,
+            (_, Some(path), _) => {
+                let set = self.reading.load(path, self.format()?, self.header, session)?;
+                self.search.require_memory(set.points.len(), 64.0)?;
+                affinity::from_points(set, &affinity, session)?
+            }
+            (.., Some(path)) => affinity::from_lists(path, &affinity, session)?,
+            (None, None, None) => unreachable!("the parser requires an input"),
+        };
         if self.largest_component {
             session.monitor().phase("components");
             input.keep_largest_component();
         }
+        let input = self.links.apply(input, session)?;
         let Input { name, graph, changes, .. } = &input;
         let (nodes, edges) = (graph.node_count(), graph.edge_count());
         session
@@ -100,7 +143,7 @@ impl InputArgs {
         Ok(input)
     }
 
-    fn read_graph(&self, session: &Session) -> Result<Input> {
+    fn read_graph(&self, path: &Path, session: &Session) -> Result<Input> {
         let edges = &self.edges;
         let options = GraphOptions {
             format: self.format()?,
@@ -115,10 +158,10 @@ impl InputArgs {
             bipartite: edges.bipartite,
             text_ids: edges.text_ids,
         };
-        let source = session.open(&self.graph)?;
+        let source = session.open(path)?;
         let LoadedGraph { graph, ids, reading } = formats::read_graph(&source, &options)?;
         session.record("format", reading.format);
-        Ok(Input { name: source.name().into(), graph, ids, changes: reading.changes })
+        Ok(Input::new(source.name().into(), graph, ids, reading.changes))
     }
 
     /// `--format` as a format of graphs or of points.
@@ -128,6 +171,10 @@ impl InputArgs {
 }
 
 impl Input {
+    pub fn new(name: String, graph: Graph, ids: NodeIds, changes: Vec<String>) -> Self {
+        Self { name, graph, ids, changes, points: None, labels: None, links: Links::default() }
+    }
+
     fn keep_largest_component(&mut self) {
         let components = self.graph.components();
         if let [largest, others @ ..] = &components.sizes[..]
@@ -137,6 +184,9 @@ impl Input {
             self.changes.push(format!("smaller components left out: {}, with {left_out} nodes", others.len()));
             let nodes = components.nodes(0);
             (self.graph, self.ids) = (self.graph.subgraph(&nodes), self.ids.select(&nodes));
+            self.points = self.points.take().map(|points| points.select(&nodes));
+            self.labels =
+                self.labels.take().map(|labels| nodes.iter().map(|&node| labels.get(node as usize)).collect());
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The `eigencut` program: arguments, progress and printing. The libraries do the work.
 
+mod affinity;
 mod commands;
 mod input;
 mod options;
+mod points;
 mod progress;
 mod session;
 mod status;

@@ -1,7 +1,10 @@
 //! The commands. Each has a file with its `Args` and its `run`.
 
 mod eigs;
+mod generate;
+mod graph;
 mod info;
+mod knn;
 
 use crate::session::Session;
 
@@ -12,6 +15,12 @@ pub enum Command {
     Info(info::Args),
     /// Find the smallest eigenpairs of a Laplacian
     Eigs(eigs::Args),
+    /// Find the nearest neighbours of each point
+    Knn(knn::Args),
+    /// Write the graph that is built from points, or a graph file in another format
+    Graph(graph::Args),
+    /// Make a seeded graph or point cloud with a known truth
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -19,6 +28,9 @@ impl Command {
         match self {
             Self::Info(args) => info::run(args, session),
             Self::Eigs(args) => eigs::run(args, session),
+            Self::Knn(args) => knn::run(args, session),
+            Self::Graph(args) => graph::run(args, session),
+            Self::Generate(args) => generate::run(args, session),
         }
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::error::{Fault, Parsed};
 pub(crate) use npy::{NPY_MAGIC, npy_header};
-pub(crate) use npz::{Layout, SparseFile, ZIP_MAGIC};
+pub(crate) use npz::{Layout, SparseFile, ZIP_MAGIC, npz_member};
 
 /// The type of an array's elements: NumPy's kind (`f`, `i`, `u`) and the size in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,8 +32,7 @@ pub(crate) struct SparseFile<'a> {
 
 impl<'a> SparseFile<'a> {
     pub fn new(file: &'a [u8]) -> Parsed<Self> {
-        let archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
-        let member = |name| member(archive.clone(), file, name);
+        let member = |name| npz_member(file, name, "write it with scipy.sparse.save_npz, or unpack it");
         let format = member("format")?;
         // Bytes or UTF-32, by the version of SciPy.
         let letters = split_npy(&format).unwrap_or_default().1.iter().filter(|&&byte| byte != 0);
@@ -104,10 +103,10 @@ fn damaged(cause: impl std::fmt::Display) -> Fault {
 }
 
 /// One array of the archive, in place if it is stored.
-fn member<'a>(mut archive: ZipArchive<Cursor<&'a [u8]>>, file: &'a [u8], name: &str) -> Parsed<Cow<'a, [u8]>> {
-    let index = archive.index_for_name(&format!("{name}.npy")).ok_or_else(|| {
-        Fault::new(format_args!("the archive has no {name}.npy; write it with scipy.sparse.save_npz, or unpack it"))
-    })?;
+pub(crate) fn npz_member<'a>(file: &'a [u8], name: &str, remedy: &str) -> Parsed<Cow<'a, [u8]>> {
+    let mut archive = ZipArchive::new(Cursor::new(file)).map_err(damaged)?;
+    let missing = || Fault::new(format_args!("the archive has no {name}.npy; {remedy}"));
+    let index = archive.index_for_name(&format!("{name}.npy")).ok_or_else(missing)?;
     let entry = archive.by_index(index).map_err(damaged)?;
     require_memory(2.0 * entry.size() as f64, format_args!("{name}.npy"))?;
     if entry.compression() != CompressionMethod::Stored {

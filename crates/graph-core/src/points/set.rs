@@ -39,6 +39,12 @@ struct Pattern<'a> {
     indices: Cow<'a, [u32]>,
 }
 
+impl Pattern<'_> {
+    fn into_owned(self) -> Pattern<'static> {
+        Pattern { offsets: self.offsets.into_owned().into(), indices: self.indices.into_owned().into() }
+    }
+}
+
 /// Points with finite coordinates, in dense or compressed sparse rows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Points<'a> {
@@ -176,12 +182,20 @@ impl<'a> Points<'a> {
         Points { len: self.len, dimensions: self.dimensions, values: self.values.view(), pattern }
     }
 
+    /// The same points with no tie to a lifetime, unless their values are borrowed.
+    pub fn try_into_static(self) -> Option<Points<'static>> {
+        let values = self.values.try_into_static()?;
+        Some(Points {
+            len: self.len,
+            dimensions: self.dimensions,
+            values,
+            pattern: self.pattern.map(Pattern::into_owned),
+        })
+    }
+
     /// Points of the same shape, with a new value for each stored one.
     pub(super) fn with_values(&self, values: Vec<f64>) -> Result<Points<'static>, PointsError> {
-        let pattern = self.pattern.as_ref().map(|pattern| Pattern {
-            offsets: pattern.offsets.to_vec().into(),
-            indices: pattern.indices.to_vec().into(),
-        });
+        let pattern = self.pattern.clone().map(Pattern::into_owned);
         Points { len: self.len, dimensions: self.dimensions, values: values.into(), pattern }.checked()
     }
 

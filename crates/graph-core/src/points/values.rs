@@ -24,6 +24,14 @@ macro_rules! define_values {
                     $(Self::$variant(values) => Values::$variant(Cow::Borrowed(values))),*
                 }
             }
+
+            /// The same values, unless they are borrowed.
+            pub(super) fn try_into_static(self) -> Option<Values<'static>> {
+                match self {
+                    $(Self::$variant(Cow::Owned(values)) => Some(values.into()),)*
+                    _ => None,
+                }
+            }
         }
 
         $(

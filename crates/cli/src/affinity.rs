@@ -1,0 +1,153 @@
+//! The options for building a graph from points, and for changing any graph by known links.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use graph_core::affinity::{
+    AffinityError, Connection, GraphOptions, GraphReport, LinkError, Links, Weighting, graph_from_neighbors,
+    graph_from_points,
+};
+
+use crate::input::Input;
+use crate::points::{PointSet, SearchArgs, describe};
+use crate::session::Session;
+use crate::status::Usage;
+
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Building a graph from points")]
+pub struct AffinityArgs {
+    /// Join two points only if each is a neighbour of the other
+    #[arg(long, conflicts_with_all = ["radius", "fully_connected"])]
+    mutual: bool,
+    /// Join all points within this distance
+    #[arg(long, value_name = "EPSILON", conflicts_with = "fully_connected")]
+    radius: Option<f64>,
+    /// Join all points
+    #[arg(long)]
+    fully_connected: bool,
+    /// The weights of the edges [default: adaptive, or gaussian with --sigma]
+    #[arg(long, value_name = "KIND", value_parser = ["adaptive", "binary", "gaussian", "local-scaling", "cosine"])]
+    weights: Option<String>,
+    /// The width of the Gaussian weights exp(-d²/σ²) [default: the median distance to the last neighbour]
+    #[arg(long)]
+    sigma: Option<f64>,
+    /// Divide each weight by the degrees of its ends to this power, from 0 to 1
+    #[arg(long, value_name = "ALPHA", default_value_t = 0.0)]
+    density_normalization: f64,
+    /// Join the components by weak edges between close points
+    #[arg(long, conflicts_with = "neighbor_lists")]
+    connect: bool,
+    /// The most edges of a graph from --radius or --fully-connected
+    #[arg(long, value_name = "N", default_value_t = GraphOptions::default().max_edges)]
+    max_edges: usize,
+}
+
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Prior knowledge")]
+pub struct LinkArgs {
+    /// Pairs of nodes that belong together: each gets a heavy edge
+    #[arg(long, value_name = "FILE")]
+    must_link: Option<PathBuf>,
+    /// Pairs of nodes that belong apart: each loses its edge
+    #[arg(long, value_name = "FILE")]
+    cannot_link: Option<PathBuf>,
+}
+
+impl AffinityArgs {
+    pub fn options(&self, search: &SearchArgs, session: &Session) -> Result<GraphOptions> {
+        let weighting = match (self.weights.as_deref(), self.sigma) {
+            (Some("gaussian"), sigma) | (None, sigma @ Some(_)) => Weighting::Gaussian { sigma },
+            (_, Some(_)) => return Err(Usage("--sigma applies only to --weights gaussian".into()).into()),
+            (Some("binary"), _) => Weighting::Binary,
+            (Some("local-scaling"), _) => Weighting::LocalScaling,
+            (Some("cosine"), _) => Weighting::Cosine,
+            _ => Weighting::default(),
+        };
+        let connection = match self.radius {
+            Some(radius) => Connection::Ball { radius },
+            None if self.fully_connected => Connection::Full,
+            None if self.mutual => Connection::Mutual,
+            None => Connection::Nearest,
+        };
+        Ok(GraphOptions {
+            connection,
+            neighbors: search.neighbors as usize,
+            weighting,
+            density_exponent: self.density_normalization,
+            connect: self.connect,
+            max_edges: self.max_edges,
+            search: search.options(session),
+        })
+    }
+}
+
+/// The input that is the graph of some points.
+pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> Result<Input> {
+    let PointSet { name, points, ids, labels, mut changes } = set;
+    if options.connection == Connection::Full {
+        let job = format!("{name}: a fully connected graph of {} points", points.len());
+        formats::require_memory(24.0 * (points.len() as f64).powi(2), job)
+            .map_err(|error| anyhow!("{error}; use a neighbour graph"))?;
+    }
+    let (graph, report) = graph_from_points(&points, options, session.monitor()).map_err(|e| explain(e, &name))?;
+    changes.extend(report.search.iter().flat_map(|search| describe(search, report.neighbors, points.dimensions())));
+    changes.extend(record(&report, session));
+    Ok(Input { points: Some(points), labels, ..Input::new(name, graph, ids, changes) })
+}
+
+/// The input that is the graph of a file of neighbour lists.
+pub fn from_lists(path: &Path, options: &GraphOptions, session: &Session) -> Result<Input> {
+    let source = session.open(path)?;
+    let (neighbors, ids) = formats::read_neighbors(&source)?;
+    session.monitor().phase("graph");
+    let (graph, report) = graph_from_neighbors(&neighbors, options).map_err(|error| explain(error, source.name()))?;
+    let mut changes = vec![format!("neighbours used of each list: {} of {}", report.neighbors, neighbors.count())];
+    changes.extend(record(&report, session));
+    Ok(Input::new(source.name().into(), graph, ids, changes))
+}
+
+/// Puts how a graph came out in the report, and returns the lines for the summary.
+fn record(report: &GraphReport, session: &Session) -> Vec<String> {
+    session.record("affinity", report);
+    let mut lines: Vec<_> = report.sigma.iter().map(|sigma| format!("sigma of the weights: {sigma:e}")).collect();
+    if report.components > 1 {
+        let remedy = if report.bridges > 0 { "joined by weak edges" } else { "which --connect would join" };
+        let remedy = if report.search.is_some() { remedy } else { "which more neighbours may join" };
+        lines.push(format!("the graph falls into {} components, {remedy}", report.components));
+    }
+    lines
+}
+
+fn explain(error: AffinityError, file: &str) -> anyhow::Error {
+    match error {
+        AffinityError::InvalidOption(problem) => Usage(problem.into()).into(),
+        AffinityError::TooManyEdges { .. } => anyhow!("{file}: {error} with --max-edges"),
+        AffinityError::Search(_) => anyhow!("{file}: {error}"),
+    }
+}
+
+impl LinkArgs {
+    /// Reads the links, and changes the graph by them.
+    pub fn apply(&self, mut input: Input, session: &Session) -> Result<Input> {
+        let read = |path: &Option<PathBuf>| -> Result<_> {
+            let Some(path) = path else { return Ok(Vec::new()) };
+            let source = session.open(path)?;
+            let pairs = formats::read_node_pairs(&source, &input.ids)?;
+            ensure!(!pairs.is_empty(), "{}: the file holds no pairs", source.name());
+            Ok(pairs)
+        };
+        let links = Links { must: read(&self.must_link)?, cannot: read(&self.cannot_link)? };
+        if links == Links::default() {
+            return Ok(input);
+        }
+        input.graph = links.apply(input.graph).map_err(|error| match (error, &self.cannot_link) {
+            (LinkError::Contradiction { place }, Some(file)) => {
+                let [a, b] = links.cannot[place].map(|node| input.ids.get(node as usize));
+                anyhow!("{}: {a} and {b} cannot be apart: they are one node, or must-links join them", file.display())
+            }
+            (error, _) => error.into(),
+        })?;
+        input.changes.push(format!("must-links: {}, cannot-links: {}", links.must.len(), links.cannot.len()));
+        Ok(Input { links, ..input })
+    }
+}
