@@ -94,7 +94,8 @@ fn rotation(operator: &dyn Operator, block: &Block, locked: &[MatRef<'_, f64>]) 
     let lengths = small::diagonal(gram);
     let gram = gram - overlap.transpose() * overlap;
     let projected = projected - overlap.transpose() * locked_product;
-    let small::Whitening { forward: whitening, kept, .. } = small::Whitening::new(gram.as_ref(), &lengths, f64::EPSILON)?;
+    let small::Whitening { forward: whitening, kept, .. } =
+        small::Whitening::new(gram.as_ref(), &lengths, f64::EPSILON)?;
     if kept[0] < INDEPENDENT {
         return Ok(None);
     }

@@ -11,7 +11,13 @@ const CACHE_LINE: usize = 64;
 
 /// `f32` or `f64`.
 pub trait Real:
-    faer::traits::RealField + super::skinny::GroupDots + bytemuck::Pod + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+    faer::traits::RealField
+    + super::skinny::GroupDots
+    + bytemuck::Pod
+    + Default
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
 {
     /// The gap between 1 and the next number.
     const PRECISION: f64;

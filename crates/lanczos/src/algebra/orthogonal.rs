@@ -14,7 +14,10 @@ const MOST_PASSES: u64 = 12;
 /// Removes the span of the orthonormal `basis` from `block` and whitens what is left, once.
 ///
 /// Returns the overlap with the basis, and the whitening relative to the block's lengths before.
-pub(crate) fn orthonormalize_once<T: Real>(mut block: MatMut<'_, T>, basis: &[MatRef<'_, T>]) -> Result<(Mat<f64>, Whitening), Error> {
+pub(crate) fn orthonormalize_once<T: Real>(
+    mut block: MatMut<'_, T>,
+    basis: &[MatRef<'_, T>],
+) -> Result<(Mat<f64>, Whitening), Error> {
     let overlap = vectors::gram(basis, block.rb());
     let gram = vectors::subtract(block.rb_mut(), basis, overlap.as_ref());
     let before: Vec<_> = (0..block.ncols()).map(|j| gram[(j, j)] + overlap.col(j).squared_norm_l2()).collect();
@@ -27,7 +30,11 @@ pub(crate) fn orthonormalize_once<T: Real>(mut block: MatMut<'_, T>, basis: &[Ma
 /// the part of the old one outside the basis.
 ///
 /// Columns that add nothing become random directions, so the result has full rank. The space must have room for them.
-pub(crate) fn orthonormalize<T: Real>(mut block: MatMut<'_, T>, basis: &[MatRef<'_, T>], seed: u64) -> Result<Mat<f64>, Error> {
+pub(crate) fn orthonormalize<T: Real>(
+    mut block: MatMut<'_, T>,
+    basis: &[MatRef<'_, T>],
+    seed: u64,
+) -> Result<Mat<f64>, Error> {
     let mut factor = Mat::identity(block.ncols(), block.ncols());
     for pass in 0..MOST_PASSES {
         let (_, Whitening { backward, kept, .. }) = orthonormalize_once(block.rb_mut(), basis)?;

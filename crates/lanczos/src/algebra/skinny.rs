@@ -83,7 +83,8 @@ pub(super) fn add<T: Real>(mut few: MatMut<'_, T>, factor: T, many: MatRef<'_, T
         let [a, b, c, d] = group(many, first);
         for (j, target) in few.rb_mut().col_iter_mut().enumerate() {
             let target = target.try_as_col_major_mut().expect("contiguous columns").as_slice_mut();
-            let weight = |at| if first + at < many.ncols() { factor * coefficients[(first + at, j)] } else { T::default() };
+            let weight =
+                |at| if first + at < many.ncols() { factor * coefficients[(first + at, j)] } else { T::default() };
             let weights: [T; GROUP] = std::array::from_fn(weight);
             super::vectorized(
                 #[inline(always)]

@@ -8,9 +8,9 @@
 use faer::{MatMut, MatRef};
 
 use super::chebyshev::Chebyshev;
-use super::panels::Panels;
 use super::knob;
 use super::krylov::{Krylov, Projection};
+use super::panels::Panels;
 use super::transform::Transform;
 use crate::algebra::vectors;
 use crate::operator::DoublePrecision;
@@ -88,7 +88,10 @@ impl<'a, T: Real> Filter<'a, T> {
             seen >= enough
         });
         // The Ritz values themselves are upper bounds, and the quadrature is sure only one node further on.
-        let node = reached.map_or(usize::MAX, |node| node + knob("QW", 1.0) as usize * width).min(wanted).min(projection.values.len() - 1);
+        let node = reached
+            .map_or(usize::MAX, |node| node + knob("QW", 1.0) as usize * width)
+            .min(wanted)
+            .min(projection.values.len() - 1);
         self.eigenvalue(projection.values[node])
     }
 
@@ -132,7 +135,16 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
             }
             let projection = krylov.project()?;
             let lowest = self.eigenvalue(projection.values[0]);
-            if knob("V", 0.0) > 1.0 { let mut c = 0.0; for j in 0..12.min(krylov.size) { c += projection.coordinates.subrows(0, krylov.width).col(j).squared_norm_l2() * self.operator.dimension() as f64 / krylov.width as f64; eprint!("{:.1e}:{c:.0} ", self.eigenvalue(projection.values[j])); } eprintln!(); }
+            if knob("V", 0.0) > 1.0 {
+                let mut c = 0.0;
+                for j in 0..12.min(krylov.size) {
+                    c += projection.coordinates.subrows(0, krylov.width).col(j).squared_norm_l2()
+                        * self.operator.dimension() as f64
+                        / krylov.width as f64;
+                    eprint!("{:.1e}:{c:.0} ", self.eigenvalue(projection.values[j]));
+                }
+                eprintln!();
+            }
             self.bottom = self.bottom.min(lowest);
             self.wanted_end = self.quantile(&projection, krylov.width, wanted);
             work.residual = self.residual(projection.values[0], projection.residuals[0]);
@@ -197,7 +209,8 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         self.wanted_end = self.eigenvalue(last);
         self.check_outlook(wanted, work)?;
         let better = self.design(lowest);
-        let changed = better.degree >= 3 * degree && degree < knob("RD", 14.0) as usize || largest > LOCKED_GAIN.exp() && degree > 1;
+        let changed = better.degree >= 3 * degree && degree < knob("RD", 14.0) as usize
+            || largest > LOCKED_GAIN.exp() && degree > 1;
         if knob("V", 0.0) > 0.0 {
             eprintln!(
                 "adapt {lowest:.2e} {:.2e} {} -> {} {changed} res {:.1e} prod {}",

@@ -42,7 +42,17 @@ impl<T: Real> Krylov<T> {
         let count = locked.iter().map(|vectors| vectors.ncols()).sum();
         // An odd number of cache lines apart, so that the vectors do not compete for the same cache sets.
         let storage = Block::zeros(count + capacity + width, (length.div_ceil(16) | 1) * 16);
-        let mut krylov = Self { storage, length, locked: count, size: 0, width, capacity, coupled_from: 0, projected: Mat::new(), seed };
+        let mut krylov = Self {
+            storage,
+            length,
+            locked: count,
+            size: 0,
+            width,
+            capacity,
+            coupled_from: 0,
+            projected: Mat::new(),
+            seed,
+        };
         let mut first = 0;
         for &source in locked {
             vectors::copy(columns(&mut krylov.storage, length).subcols_mut(first, source.ncols()), source);

@@ -61,7 +61,11 @@ pub fn shift_invert(
         return dense::dense(operator, options);
     }
     let mut work = Convergence::default();
-    accept(solve(operator, &mut Inverse { inverse, shift, panel: Block::default() }, options, &mut work)?, options, work)
+    accept(
+        solve(operator, &mut Inverse { inverse, shift, panel: Block::default() }, options, &mut work)?,
+        options,
+        work,
+    )
 }
 
 fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {

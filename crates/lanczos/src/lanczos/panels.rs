@@ -30,11 +30,20 @@ pub(super) struct Panels<T> {
 
 impl<T: Real> Panels<T> {
     /// Applies the steps to `input`, or to `output` itself.
-    pub fn run(&mut self, recurrence: &dyn Recurrence<T>, steps: &[Step], input: Option<MatRef<'_, T>>, mut output: MatMut<'_, T>) {
+    pub fn run(
+        &mut self,
+        recurrence: &dyn Recurrence<T>,
+        steps: &[Step],
+        input: Option<MatRef<'_, T>>,
+        mut output: MatMut<'_, T>,
+    ) {
         let (rows, columns) = output.shape();
         let by_columns = self.seconds[1] < self.seconds[0];
         let threads = if by_columns { rayon::current_num_threads().min(columns) } else { 1 };
-        let width = columns.div_ceil(threads).next_power_of_two().min(super::knob("PB", PANEL_BYTES as f64) as usize / size_of::<T>());
+        let width = columns
+            .div_ceil(threads)
+            .next_power_of_two()
+            .min(super::knob("PB", PANEL_BYTES as f64) as usize / size_of::<T>());
         self.blocks.resize_with(self.blocks.len().max(threads), Default::default);
         let ranges: Vec<_> = (0..columns).step_by(width).map(|first| (first, width.min(columns - first))).collect();
         let mut seconds = 0.0;
@@ -42,7 +51,10 @@ impl<T: Real> Panels<T> {
             for ([panel, spare], &(first, count)) in self.blocks.iter_mut().zip(ranges) {
                 panel.reshape(rows, width);
                 spare.reshape(rows, width);
-                vectors::copy(panel.view_mut().subcols_mut(0, count), input.unwrap_or(output.rb()).subcols(first, count));
+                vectors::copy(
+                    panel.view_mut().subcols_mut(0, count),
+                    input.unwrap_or(output.rb()).subcols(first, count),
+                );
                 panel.view_mut().subcols_mut(count, width - count).fill(T::default());
             }
             let started = Instant::now();

@@ -98,7 +98,9 @@ fn reduced_guesses(
     // The block ends where the eigenvalues beyond it, whatever the reduction did to them, are above the wanted ones.
     let is_unwanted = |value: f64| 1.0 / (inverse.hidden_time(depth) + 1.0 / value) > pairs.values[options.count - 1];
     let needed = pairs.values.iter().position(|&value| is_unwanted(value));
-    if knob("V", 0.0) > 0.0 { eprintln!("reduced depth {depth} n {} {needed:?} {:?}", pencil.len(), pairs.convergence); }
+    if knob("V", 0.0) > 0.0 {
+        eprintln!("reduced depth {depth} n {} {needed:?} {:?}", pencil.len(), pairs.convergence);
+    }
     Ok(needed.map(|needed| {
         pairs.vectors.truncate(if needed < 3 { needed } else { needed.next_multiple_of(4) });
         inverse.extend(depth, &pairs.vectors)

@@ -9,8 +9,8 @@ use faer::sparse::linalg::cholesky::{
 use faer::sparse::linalg::{SupernodalThreshold, SymbolicSupernodalParams, amd};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Par, Side};
-use lanczos::Block;
 use graph_core::Graph;
+use lanczos::Block;
 use rayon::prelude::*;
 
 use super::supernodal;
@@ -66,8 +66,8 @@ impl Analysis {
             supernodal_params: SymbolicSupernodalParams { relax: Some(&relax) },
             ..Default::default()
         };
-        let symbolic = factorize_symbolic_cholesky(self.pattern.as_ref(), Side::Upper, order, parameters)
-            .map_err(too_large)?;
+        let symbolic =
+            factorize_symbolic_cholesky(self.pattern.as_ref(), Side::Upper, order, parameters).map_err(too_large)?;
         let roots: Vec<_> = pencil.mass.iter().map(|mass| mass.sqrt()).collect();
         let mut entries = Vec::with_capacity(self.pattern.row_idx().len());
         for node in 0..pencil.len() {
@@ -117,7 +117,10 @@ impl Cholesky {
                 let source = &vectors[order[place] * width..][first..width];
                 row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
             });
-            supernodal::solve::<LANES>(SupernodalLltRef::new(symbolic, &self.values), panel.as_mut_slice().as_chunks_mut().0);
+            supernodal::solve::<LANES>(
+                SupernodalLltRef::new(symbolic, &self.values),
+                panel.as_mut_slice().as_chunks_mut().0,
+            );
             panel
         };
         let panels: Vec<_> = (0..width).into_par_iter().step_by(LANES).map(solve).collect();
