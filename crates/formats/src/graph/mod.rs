@@ -1,12 +1,16 @@
 //! Reading a graph from a file in any of the formats.
 
 mod columns;
+mod declared;
 mod dimacs;
 mod edge_list;
+mod gml;
+mod graphml;
 mod listing;
 mod matrix;
 mod matrix_market;
 mod metis;
+mod networkx;
 mod numbering;
 mod weights;
 
@@ -36,6 +40,10 @@ named_enum! {
         Npz = "npz",
         /// A dense NumPy adjacency matrix.
         Npy = "npy",
+        /// GraphML.
+        GraphMl = "graphml",
+        /// The Graph Modelling Language.
+        Gml = "gml",
     }
 }
 
@@ -106,10 +114,15 @@ fn text_format(text: &str, extension: &str) -> GraphFormat {
         GraphFormat::MatrixMarket
     } else if dimacs::has_problem_line(text) {
         GraphFormat::Dimacs
+    } else if graphml::is_xml(text) {
+        GraphFormat::GraphMl
+    } else if gml::has_graph(text) {
+        GraphFormat::Gml
     } else {
         match extension {
             "graph" | "mgraph" | "metis" => GraphFormat::Metis,
             "mtx" => GraphFormat::MatrixMarket,
+            "gml" => GraphFormat::Gml,
             _ => GraphFormat::EdgeList,
         }
     }
@@ -120,6 +133,9 @@ fn list_edges(text: &str, format: GraphFormat, rule: &WeightRule) -> Parsed<List
         GraphFormat::Metis => metis::read(text, rule),
         GraphFormat::Dimacs => dimacs::read(text, rule),
         GraphFormat::MatrixMarket => matrix_market::read(text, rule),
+        GraphFormat::GraphMl => graphml::read(text, rule),
+        GraphFormat::Gml => gml::read(text, rule),
+        _ if networkx::has_dictionaries(text) => networkx::read(text, rule),
         _ => edge_list::read(text, rule),
     }
 }

@@ -94,3 +94,43 @@ fn a_dense_array_is_an_adjacency_matrix() {
     assert_eq!(spelled(read("g", npy("|b1", false, "(2, 2)", &[0, 1, 1, 0]))), "0-1");
     assert_refused(read("g", npy("|u1", false, "(1, 2)", &[0, 1])), None, "--points");
 }
+
+#[test]
+fn graphml_has_keys_defaults_and_igraphs_names() {
+    let text = r#"<?xml version="1.0"?>
+        <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+          <key id="d0" for="node" attr.name="weight"/><key id="v_name" for="node" attr.name="name"/>
+          <key id="d1" for="edge" attr.name="Weight"><default>2</default></key>
+          <graph edgedefault="directed">
+            <edge source="a&amp;b" target="c"><data key="d1"> 1.5 </data></edge>
+            <node id="c"><data key="d0">9</data><data key="v_name">x</data></node>
+            <node id="a&amp;b"><data key="v_name">y</data></node><node id="d"><data key="v_name">x</data></node>
+            <edge source="d" target="c"/>
+          </graph>
+        </graphml>"#;
+    assert_eq!(spelled(read("g", text)), "a&b-c*1.5 c-d*2");
+    assert_eq!(spelled(read("g", text.replacen(">x<", ">&lt;<", 1))), "<-x*2 <-y*1.5");
+    assert_refused(read("g", text.replace("source=\"d\"", "source=\"e\"")), Some(9), "'e' is not declared");
+    assert_refused(read("g", text.replace("1.5", "-1")), Some(6), "negative");
+    assert_refused(read("g", text.replace("</graphml>", "")), Some(11), "truncated");
+    assert_refused(read_with(text, |options| options.weight_column = Some("flow".into())), None, "'flow'");
+    assert_refused(read("g", "<?xml version=\"1.0\"?><gexf/>"), Some(1), "not GraphML");
+}
+
+#[test]
+fn gml_has_labels_and_nested_lists() {
+    let text = "Creator \"me [x]\"\n# note\ngraph\n[\n node [ id 0 label \"caf&#233;\" graphics [ id 7 ] ]\n\
+                node [id 1 label \"A&M\"] node [ id 2 label \"z\" ]\n edge [ source 0 target 1 value 2.5 ]\n]";
+    assert_eq!(spelled(read("g", text)), "A&M-café*2.5 z");
+    assert_eq!(spelled(read("g", text.replace("\"z\"", "\"A&M\""))), "0-1*2.5 2");
+    assert_refused(read("g", text.replace("id 2", "id 1")), Some(6), "second time");
+    assert_refused(read("g", text.replace("target 1", "")), Some(7), "target is missing");
+    assert_refused(read("g", &text[..text.len() - 1]), Some(7), "truncated");
+}
+
+#[test]
+fn networkx_writes_attributes_as_dictionaries() {
+    let text = "0 1 {'color': 'red', 'weight': 4}\n1 2 {}\n2 10 {'weight': np.float64(0.5)}\n";
+    assert_eq!(spelled(read("g", text)), "0-1*4 1-2 2-10*0.5");
+    assert_refused(read("g", format!("{text}3 4 {{'wei")), Some(4), "ID ID");
+}
