@@ -30,8 +30,8 @@ pub struct InputArgs {
     /// Keep only the largest connected component
     #[arg(long)]
     largest_component: bool,
-    /// The format, where content and extension do not tell it: edges, metis, dimacs, mtx, npz or npy; for points
-    /// table, arff, npy, npz, idx or fvecs
+    /// The format, where content and extension do not tell it: edges, metis, dimacs, mtx, npz, npy, graphml, gml
+    /// or ecg; for points table, arff, npy, npz, idx, fvecs or parquet
     #[arg(long, value_name = "F")]
     format: Option<String>,
     /// Whether the first row names the columns

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 #[derive(clap::Args, Clone, serde::Serialize)]
 #[command(next_help_heading = "Common options")]
 pub struct CommonArgs {
-    /// Write the result to a file: .tsv, .csv, .json, .npy, .npz, or .mtx for a graph
+    /// Write the result to a file: .tsv, .csv, .json, .npy, .npz, .parquet, or .ecg and .mtx for a graph
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Write the options, the solver's record, times and peak memory as JSON

@@ -18,6 +18,9 @@ pub struct PointArgs {
     /// The column that holds each point's class, and no coordinate
     #[arg(long, value_name = "COLUMN", allow_negative_numbers = true)]
     label_column: Option<String>,
+    /// Further columns that are no coordinates
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', allow_negative_numbers = true)]
+    ignore_columns: Vec<String>,
     /// Give each column mean 0 and standard deviation 1
     #[arg(long)]
     standardize: bool,
@@ -68,7 +71,7 @@ impl PointArgs {
         let source = session.open(path)?;
         let name = source.name().to_owned();
         let LoadedPoints { mut points, ids, labels, format, mut changes } =
-            read_for_good(source, &PointOptions { format, header, id_column, label_column })?;
+            read_for_good(source, &PointOptions { format, header, id_column, label_column, ignored_columns: self.ignore_columns.clone() })?;
         session.record("format", format);
         session.record("dimensions", points.dimensions());
         if self.standardize {

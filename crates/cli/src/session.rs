@@ -108,6 +108,11 @@ impl Session {
                     written.escaped_formulas
                 ));
             }
+            if written.renumbered {
+                self.say(
+                    "Matrix Market has no ids: the nodes are numbered from 1 in their order (.ecg and .npz keep ids)",
+                );
+            }
             drafts.push((path, draft));
         }
         if let Some(path) = &self.common.report {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use crate::Cell;
 use crate::text::integer_id;
 
@@ -32,6 +34,15 @@ impl Texts {
     /// All strings in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The strings that end at these places in `joined`, if all lie between its characters.
+    pub(crate) fn from_parts(joined: String, ends: Vec<usize>) -> Option<Self> {
+        (ends.is_sorted() && ends.iter().all(|&end| joined.is_char_boundary(end))).then_some(Self { joined, ends })
+    }
+
+    pub(crate) fn parts(&self) -> (&str, &[usize]) {
+        (&self.joined, &self.ends)
     }
 
     /// Appends a string.
@@ -119,11 +130,19 @@ impl NodeIds {
             }
             Self::Texts(ids) => {
                 let nodes: foldhash::HashMap<_, _> = ids.iter().zip(0..).collect();
+                let respelled: foldhash::HashMap<_, _> =
+                    ids.iter().zip(0..).filter_map(|(id, node)| Some((composed(id)?, node))).collect();
+                let find = move |id: &str| nodes.get(id).or_else(|| respelled.get(id)).copied();
                 // CSV output puts an apostrophe before an id that looks like a formula.
-                Box::new(move |id| nodes.get(id).or_else(|| nodes.get(id.strip_prefix('\'')?)).copied())
+                Box::new(move |id| find(id).or_else(|| find(&composed(id)?)).or_else(|| find(id.strip_prefix('\'')?)))
             }
         }
     }
+}
+
+/// The text in Unicode's composed form (NFC), if that differs. macOS stores accents as separate characters.
+pub(crate) fn composed(text: &str) -> Option<String> {
+    (!text.is_ascii() && !is_nfc(text)).then(|| text.nfc().collect())
 }
 
 /// The order of nodes: integers of any length by value, and then other text by its bytes.

@@ -17,6 +17,7 @@
 
 mod arrays;
 mod error;
+mod frame;
 mod graph;
 mod ids;
 mod memory;

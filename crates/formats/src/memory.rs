@@ -12,7 +12,11 @@ pub struct OutOfMemory {
 }
 
 /// The least of the machine's memory, the container's and `ulimit -v`, in bytes. Only Linux tells them.
+#[allow(unexpected_cfgs)]
 pub(crate) static LIMIT: LazyLock<f64> = LazyLock::new(|| {
+    if cfg!(fuzzing) {
+        return 4e6;
+    }
     let number_after = |path: &str, label: &str| -> Option<f64> {
         std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
     };

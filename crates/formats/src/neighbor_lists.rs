@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use graph_core::neighbors::Neighbors;
 
-use crate::arrays::{Array, SparseFile, ZIP_MAGIC, npz_member};
+use crate::arrays::{Archive, Array, ZIP_MAGIC};
 use crate::error::{Fault, Parsed, shown};
 use crate::text::Sheet;
 use crate::{Error, Header, NodeIds, Source, Texts};
@@ -11,12 +11,16 @@ use crate::{Error, Header, NodeIds, Source, Texts};
 /// Reads an `.npz` archive with the n × K arrays `indices` and `distances`, or a table `source target distance` in
 /// which each point has the same number of rows. A table's points are numbered as they first appear as a source.
 pub fn read_neighbors(source: &Source) -> Result<(Neighbors, NodeIds), Error> {
-    if source.bytes().starts_with(ZIP_MAGIC) { source.parse_bytes(archive) } else { source.parse_text(table) }
+    if source.bytes().starts_with(ZIP_MAGIC) { source.parse_bytes(archive) } else { source.parse_table(table) }
 }
 
 fn archive(file: &[u8]) -> Parsed<(Neighbors, NodeIds)> {
-    let remedy = "write it with numpy.savez(file, indices=..., distances=...)";
-    let (indices, distances) = (npz_member(file, "indices", remedy)?, npz_member(file, "distances", remedy)?);
+    let archive = Archive::new(file)?;
+    if let Some(name) = ["indices", "distances"].into_iter().find(|name| !archive.has(name)) {
+        let remedy = "write it with numpy.savez(file, indices=..., distances=...)";
+        return Err(Fault::new(format_args!("the archive has no {name}.npy; {remedy}")));
+    }
+    let (indices, distances) = (archive.member("indices")?, archive.member("distances")?);
     let (indices, distances) = (Array::from_npy(&indices)?, Array::from_npy(&distances)?);
     if indices.shape.len() != 2 || indices.shape != distances.shape || indices.len() == 0 {
         return Err(Fault::new("indices and distances must have one shape, with a row for each point"));
@@ -24,14 +28,13 @@ fn archive(file: &[u8]) -> Parsed<(Neighbors, NodeIds)> {
         return Err(Fault::new("the indices must be integers"));
     }
     let [targets, lengths] = [&indices, &distances].map(Array::to_values);
-    let targets: Vec<_> = (0..targets.len()).map(|at| SparseFile::index(targets.get(at))).collect();
+    let targets: Vec<_> = (0..targets.len()).map(|at| u32::try_from(targets.get(at) as i64).unwrap_or(u32::MAX)).collect();
     let lengths: Vec<_> = (0..lengths.len()).map(|at| lengths.get(at)).collect();
     let neighbors = Neighbors::new(&targets, &lengths, indices.shape[1]).map_err(Fault::new)?;
     Ok((neighbors, NodeIds::rows(indices.shape[0])))
 }
 
-fn table(text: &str) -> Parsed<(Neighbors, NodeIds)> {
-    let mut sheet = Sheet::new(text)?;
+fn table(mut sheet: Sheet) -> Parsed<(Neighbors, NodeIds)> {
     if sheet.width() != 3 {
         return Err(Fault::at(sheet.first_span.start, "neighbour lists need the columns source, target and distance"));
     }

@@ -1,9 +1,10 @@
 //! Tables about the nodes of a graph: a value for each node (a partition, a truth, seeds), and pairs of nodes.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::error::{Fault, shown};
-use crate::text::{Rows, Sheet, integer_id};
+use crate::ids::{composed, natural_order};
+use crate::text::{Rows, integer_id};
 use crate::{Error, Header, NodeIds, Source};
 
 const NODE_NAMES: [&str; 5] = ["node", "nodeid", "id", "vertex", "name"];
@@ -26,17 +27,18 @@ pub struct NodeValues {
 ///
 /// With more columns, those named `node` or `id` and `cluster`, `label` or `class` are taken, and else the first two.
 pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Error> {
-    source.parse_text(|text| {
-        let (mut sheet, find) = (Sheet::new(text)?, ids.finder());
+    source.parse_table(|mut sheet| {
+        let find = ids.finder();
         let in_order = sheet.width() == 1;
         let first_is_data = match in_order {
             true => count_rows(sheet.rows())? != ids.len() + 1,
             false => find(&sheet.first[0]).is_some(),
         };
         sheet.take_header(Header::Auto, !first_is_data && sheet.starts_with_words());
-        let named_value = sheet.column_named(&VALUE_NAMES);
-        let node_column = sheet.column_named(&NODE_NAMES).unwrap_or(usize::from(named_value == Some(0)));
-        let value_column = if in_order { 0 } else { named_value.unwrap_or(usize::from(node_column == 0)) };
+        let named_value = sheet.columns().find(&VALUE_NAMES);
+        let first = usize::from(sheet.has_row_names());
+        let node_column = sheet.columns().find(&NODE_NAMES).unwrap_or(first + usize::from(named_value == Some(first)));
+        let value_column = if in_order { 0 } else { named_value.unwrap_or(first + usize::from(node_column == first)) };
         if in_order && count_rows(sheet.rows())? != ids.len() {
             let remedy = format!("give rows of node and value, or one value for each of the {} nodes", ids.len());
             return Err(Fault::at(sheet.first_span.start, format_args!("the first row has one cell; {remedy}")));
@@ -50,7 +52,7 @@ pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Er
             row += 1;
             let Some(node) = node else {
                 found.unknown_nodes += 1;
-                found.first_unknown.get_or_insert_with(|| source.locate(text, unknown(&rows, node_column)));
+                found.first_unknown.get_or_insert_with(|| source.locate(sheet.text, unknown(&rows, node_column)));
                 continue;
             };
             let value = &rows.cells[value_column];
@@ -78,7 +80,13 @@ impl NodeValues {
         if let Some(integers) = names.iter().map(|name| integer_id(&name.0)).collect::<Option<Vec<_>>>() {
             names.iter_mut().zip(integers).for_each(|(name, integer)| name.0 = integer.to_string());
         }
-        names.sort_unstable_by(|a, b| crate::ids::natural_order(&a.0, &b.0));
+        let spellings: HashSet<_> = names.iter().map(|name| name.0.clone()).collect();
+        for (name, _) in &mut names {
+            if let Some(twin) = composed(name).filter(|twin| spellings.contains(twin)) {
+                *name = twin;
+            }
+        }
+        names.sort_unstable_by(|a, b| natural_order(&a.0, &b.0));
         let mut ranks = vec![0; names.len()];
         for (name, place) in names {
             if self.names.last() != Some(&name) {
@@ -92,14 +100,15 @@ impl NodeValues {
 
 /// Reads the first two columns of a table, with or without a header, as pairs of nodes in the order of the file.
 pub fn read_node_pairs(source: &Source, ids: &NodeIds) -> Result<Vec<[u32; 2]>, Error> {
-    source.parse_text(|text| {
-        let (mut sheet, find) = (Sheet::new(text)?, ids.finder());
+    source.parse_table(|mut sheet| {
+        let find = ids.finder();
         if sheet.width() < 2 {
             return Err(Fault::at(sheet.first_span.start, "the first row has one cell, and a pair needs two ids"));
         }
         sheet.take_header(Header::Auto, sheet.starts_with_words() && sheet.first.iter().all(|id| find(id).is_none()));
-        let columns = [(0, ["source", "u", "from"]), (1, ["target", "v", "to"])];
-        let columns = columns.map(|(column, names)| sheet.column_named(&names).unwrap_or(column));
+        let first = usize::from(sheet.has_row_names());
+        let columns = [(first, ["source", "u", "from"]), (first + 1, ["target", "v", "to"])];
+        let columns = columns.map(|(column, names)| sheet.columns().find(&names).unwrap_or(column));
         let (mut rows, mut pairs) = (sheet.rows(), Vec::new());
         while sheet.advance(&mut rows)? {
             let [u, v] = columns.map(|column| find(&rows.cells[column]).ok_or_else(|| unknown(&rows, column)));

@@ -4,16 +4,20 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use bytes::Bytes;
+use rayon::prelude::*;
+
 use crate::error::{Fault, Parsed};
-use crate::text::line_number;
-use crate::{Error, memory};
+use crate::frame::Frame;
+use crate::text::{Separator, Sheet, line_number};
+use crate::{Error, Header, memory};
 
 const COMPRESSED_EXTENSIONS: [&str; 5] = ["gz", "xz", "zst", "zstd", "bz2"];
 
 /// The content of an input, and its name for messages.
 pub struct Source {
     name: String,
-    content: Box<dyn AsRef<[u8]> + Send + Sync>,
+    content: Bytes,
 }
 
 impl Source {
@@ -29,14 +33,14 @@ impl Source {
         let file = File::open(path).map_err(cannot_read)?;
         // SAFETY: the map is only read. As with any mapped input, other programs must not change the file meanwhile.
         match unsafe { memmap2::Mmap::map(&file) } {
-            Ok(map) if !map.is_empty() => Self { name, content: Box::new(map) }.decompressed(),
+            Ok(map) if !map.is_empty() => Self { name, content: Bytes::from_owner(map) }.decompressed(),
             _ => Self::from_bytes(name, read_whole(file).map_err(cannot_read)?),
         }
     }
 
     /// An input that is already in memory. The extension of `name` counts as a file's does.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Error> {
-        Self { name: name.into(), content: Box::new(bytes) }.decompressed()
+        Self { name: name.into(), content: bytes.into() }.decompressed()
     }
 
     /// The path, or "standard input".
@@ -45,7 +49,12 @@ impl Source {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        (*self.content).as_ref()
+        &self.content
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(crate) fn shared_bytes(&self) -> Bytes {
+        self.content.clone()
     }
 
     /// The last extension that is not a compression's, in lower case.
@@ -61,7 +70,12 @@ impl Source {
 
     /// Runs a parser of text, which is UTF-8 unless a byte-order mark says UTF-16.
     pub(crate) fn parse_text<T>(&self, parser: impl FnOnce(&str) -> Parsed<T>) -> Result<T, Error> {
-        let text = encoding_rs::UTF_8.decode(self.bytes()).0;
+        // Threads share the cost of the first touch of a mapped file.
+        let text = match self.bytes().par_chunks(1 << 20).all(<[u8]>::is_ascii) {
+            // SAFETY: ASCII is UTF-8.
+            true => unsafe { str::from_utf8_unchecked(self.bytes()) }.into(),
+            false => encoding_rs::UTF_8.decode(self.bytes()).0,
+        };
         let parsed = match text.bytes().take(1024).position(|byte| byte == 0) {
             Some(at) => Err(Fault::at(at, "a NUL byte: this is neither UTF-8 text nor a known binary format")),
             None => parser(&text),
@@ -69,9 +83,25 @@ impl Source {
         parsed.map_err(|fault| self.locate(&text, fault))
     }
 
-    /// The error for a fault in this source's text.
+    /// Runs a parser on a table in text, Parquet, `.npy` or IDX.
+    pub(crate) fn parse_table<T>(&self, parser: impl FnOnce(Sheet) -> Parsed<T>) -> Result<T, Error> {
+        if !Frame::is_in(self.bytes()) {
+            return self.parse_text(|text| parser(Sheet::new(text)?));
+        }
+        let text = self.parse_bytes(|_| Frame::read(self)?.to_text())?;
+        let parsed = Sheet::with_layout(&text, 0, Separator::Byte(b'\t'), b'"').and_then(|mut sheet| {
+            sheet.take_header(Header::Yes, true);
+            parser(sheet)
+        });
+        parsed.map_err(|fault| self.locate(&text, fault))
+    }
+
+    /// The error for a fault in this source's text. A binary table has rows where the text has lines.
     pub(crate) fn locate(&self, text: &str, Fault { offset, message }: Fault) -> Error {
-        Error { file: self.name.clone(), line: offset.map(|offset| line_number(text, offset)), message }
+        match (offset.map(|offset| line_number(text, offset)), Frame::is_in(self.bytes())) {
+            (Some(line @ 2..), true) => Error::new(&self.name, format_args!("row {}: {message}", line - 1)),
+            (line, is_binary) => Error { file: self.name.clone(), line: line.filter(|_| !is_binary), message },
+        }
     }
 
     fn decompressed(self) -> Result<Self, Error> {
@@ -88,7 +118,7 @@ impl Source {
             _ => return Ok(self),
         };
         match content {
-            Ok(content) => Ok(Self { name: self.name, content: Box::new(content) }),
+            Ok(content) => Ok(Self { name: self.name, content: content.into() }),
             Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(Error::new(self.name, error)),
             Err(error) => Err(Error::new(self.name, format_args!("the {kind} data is truncated or damaged ({error})"))),
         }

@@ -28,7 +28,7 @@ pub enum GraphError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     // Unchecked kernels rely on these: the offsets rise from 0 to `targets.len()`, every target is below the node
-    // count, and there are as many weights as targets. `Graph::from_rows` is the one place that sets them.
+    // count, and there are as many weights as targets. Only `from_rows` and `from_symmetric_parts` set them.
     pub(crate) offsets: Vec<usize>,
     pub(crate) targets: Vec<u32>,
     pub(crate) weights: Option<Vec<f64>>,

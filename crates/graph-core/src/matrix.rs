@@ -7,10 +7,22 @@ use sprs::{CsMatI, CsMatViewI, SpIndex};
 
 use crate::{Cleanup, Graph, GraphError, MAX_NODES, Repeats, Rows};
 
-const ROWS_PER_TASK: usize = 4096;
+const ENTRIES_PER_TASK: usize = 1 << 16;
 
 /// The sprs matrix that a graph converts to.
 pub type SparseMatrix = CsMatI<f64, u32, usize>;
+
+/// What one pass over the rows of a matrix finds.
+#[derive(Clone, Copy, Default)]
+struct Survey {
+    /// An entry is out of range or negative.
+    invalid: bool,
+    /// A row is out of order, or has a repeat, a zero or a diagonal entry.
+    untidy: bool,
+    /// A hash of each entry, added above the diagonal and subtracted below, so that mirror images cancel.
+    imbalance: u64,
+    volume: f64,
+}
 
 impl Graph {
     /// The graph of an adjacency matrix in either storage order.
@@ -25,12 +37,10 @@ impl Graph {
         if rows != columns {
             return Err(GraphError::NotSquare { rows, columns });
         }
-        let offsets: Vec<_> = matrix.proper_indptr().iter().map(|offset| offset.index()).collect();
-        let symmetric = Self::from_symmetric_rows(&offsets, |entries, targets, weights| {
-            targets.iter_mut().zip(&matrix.indices()[entries.clone()]).for_each(|(to, from)| *to = from.index() as u32);
-            weights.copy_from_slice(&matrix.data()[entries]);
-        });
-        symmetric.map_or_else(
+        let offsets = matrix.proper_indptr().iter().map(|offset| offset.index()).collect();
+        let targets = matrix.indices().iter().map(|index| index.index() as u32).collect();
+        let weights = matrix.data().iter().any(|&weight| weight != 1.0).then(|| matrix.data().to_vec());
+        Self::from_symmetric_parts(offsets, targets, weights).map_or_else(
             || {
                 let edges: Vec<_> = matrix.iter().map(|(_, (u, v))| [u.index() as u32, v.index() as u32]).collect();
                 Self::build(rows, &edges, Some(matrix.data()), Repeats::Largest)
@@ -39,34 +49,34 @@ impl Graph {
         )
     }
 
-    /// The graph of a symmetric matrix in compressed rows, several times faster than [`Self::build`] on its entries.
+    /// The reverse of [`into_parts`](Self::into_parts): the graph of a symmetric matrix in compressed rows.
     ///
-    /// Row `i` has the entries `offsets[i]..offsets[i + 1]`, and `read` copies out the columns and values of a range of
-    /// entries. Zeros and the diagonal are dropped. Gives `None` for anything else that needs cleaning or refusing: an
-    /// entry that is repeated, out of range, negative, not finite, or unequal to its mirror image.
-    pub fn from_symmetric_rows(
-        offsets: &[usize],
-        read: impl Fn(Range<usize>, &mut [u32], &mut [f64]) + Sync,
+    /// Sorted rows without zeros and the diagonal are checked in one pass and not copied. Other rows are made so. Gives
+    /// `None` for an entry that is repeated, out of range, negative, not finite, or unequal to its mirror image.
+    pub fn from_symmetric_parts(
+        offsets: Vec<usize>,
+        targets: Vec<u32>,
+        weights: Option<Vec<f64>>,
     ) -> Option<(Self, Cleanup)> {
-        let nodes = offsets.len().checked_sub(1).filter(|&nodes| nodes <= MAX_NODES && offsets.is_sorted())?;
-        let runs = (0..nodes).into_par_iter().step_by(ROWS_PER_TASK).map_init(
-            || (Vec::new(), Vec::new()),
-            |(targets, weights), first| {
-                let offsets = &offsets[first..=nodes.min(first + ROWS_PER_TASK)];
-                let entries = offsets[0]..offsets[offsets.len() - 1];
-                targets.resize(entries.len(), 0);
-                weights.resize(entries.len(), 0.0);
-                read(entries, targets, weights);
-                clean_rows(nodes, first as u32, offsets, targets, weights)
-            },
-        );
-        let (runs, self_loops): (Vec<_>, Vec<_>) = runs.collect::<Option<Vec<_>>>()?.into_iter().unzip();
-        let graph = Self::from_rows(runs);
-        let self_loops = self_loops.iter().sum();
-        let zero_weights = offsets[nodes] - offsets[0] - graph.targets.len() - self_loops;
+        let (nodes, entries) = (offsets.len().checked_sub(1).filter(|&nodes| nodes <= MAX_NODES)?, targets.len());
+        let spans_all = offsets[0] == 0 && offsets[nodes] == entries && offsets.is_sorted();
+        (spans_all && weights.as_ref().is_none_or(|weights| weights.len() == entries)).then_some(())?;
+        let weights = weights.filter(|weights| weights.iter().any(|&weight| weight != 1.0));
+        let mut graph = Self { offsets, targets, weights };
+        let tasks = graph.balanced_ranges(ENTRIES_PER_TASK);
+        let found = tasks.par_iter().map(|rows| graph.survey(rows.clone())).reduce(Survey::default, Survey::join);
+        if found.invalid || found.imbalance != 0 || !found.volume.is_finite() {
+            return None;
+        }
+        let mut self_loops = 0;
+        if found.untidy {
+            let runs: Vec<_> = tasks.into_par_iter().map(|rows| graph.tidied(rows)).collect::<Option<_>>()?;
+            self_loops = runs.iter().map(|run| run.1).sum();
+            graph = Self::from_rows(runs.into_iter().map(|run| run.0).collect());
+        }
+        let zero_weights = entries - graph.targets.len() - self_loops;
         let cleanup = Cleanup { self_loops, zero_weights, repeats: graph.edge_count() };
-        let volume: f64 = graph.weights().unwrap_or_default().par_iter().with_min_len(1 << 16).sum();
-        (volume.is_finite() && graph.is_symmetric()).then_some((graph, cleanup))
+        Some((graph, cleanup))
     }
 
     /// The weight of the edge between two nodes, if there is one.
@@ -76,60 +86,67 @@ impl Graph {
         Some(self.weights().map_or(1.0, |weights| weights[self.offsets[node] + place]))
     }
 
-    /// Whether half of the entries lie above the diagonal, each with its mirror image below.
-    fn is_symmetric(&self) -> bool {
-        let mirrored = |nodes: Range<usize>| {
-            let mut count = 0;
-            for node in nodes {
-                for (target, weight) in self.edges(node).filter(|&(target, _)| target > node) {
-                    count += usize::from(self.weight_between(target, node) == Some(weight));
-                }
-            }
-            count
-        };
-        2 * self.balanced_ranges(1 << 16).into_par_iter().map(mirrored).sum::<usize>() == self.targets.len()
-    }
-
     /// The symmetric adjacency matrix, in compressed rows.
     pub fn to_sprs(&self) -> SparseMatrix {
         let weights = self.weights.clone().unwrap_or_else(|| vec![1.0; self.targets.len()]);
         let nodes = self.node_count();
         SparseMatrix::new((nodes, nodes), self.offsets.clone(), self.targets.clone(), weights)
     }
-}
 
-/// Sorted rows without zeros and the diagonal, and the number of diagonal entries.
-fn clean_rows(
-    nodes: usize,
-    first: u32,
-    offsets: &[usize],
-    targets: &mut [u32],
-    weights: &mut [f64],
-) -> Option<(Rows, usize)> {
-    let in_range = targets.iter().copied().max().is_none_or(|largest| (largest as usize) < nodes);
-    if !(in_range && weights.iter().fold(true, |valid, &weight| valid & (weight >= 0.0))) {
-        return None;
-    }
-    let mut rows = Rows::with_capacity(offsets.len() - 1, targets.len());
-    let mut self_loops = 0;
-    let mut unsorted = Vec::new();
-    for (node, ends) in (first..).zip(offsets.windows(2)) {
-        let row = ends[0] - offsets[0]..ends[1] - offsets[0];
-        let (targets, weights) = (&mut targets[row.clone()], &mut weights[row]);
-        if !targets.is_sorted_by(|a, b| a < b) {
-            unsorted.extend(targets.iter().copied().zip(weights.iter().copied()));
-            unsorted.sort_unstable_by_key(|entry| entry.0);
-            unsorted.drain(..).enumerate().for_each(|(at, entry)| (targets[at], weights[at]) = entry);
-            targets.is_sorted_by(|a, b| a < b).then_some(())?;
-        }
-        for (&target, &weight) in targets.iter().zip(&*weights) {
-            if target == node {
-                self_loops += 1;
-            } else if weight > 0.0 {
-                rows.push(target, weight);
+    /// Hashing tests symmetry without a random access for each entry, and errs with a chance of about 2⁻⁶⁴.
+    fn survey(&self, rows: Range<usize>) -> Survey {
+        let (mut found, nodes) = (Survey::default(), self.node_count());
+        for node in rows {
+            let mut least = 0;
+            for (target, weight) in self.edges(node) {
+                found.invalid |= (target >= nodes) | (weight < 0.0);
+                let is_edge = (target != node) & (weight != 0.0);
+                found.untidy |= (target < least) | !is_edge;
+                least = target + 1;
+                let pair = (node.min(target) as u64) << 32 | node.max(target) as u64;
+                let hash = scramble(scramble(pair) ^ weight.to_bits()) * u64::from(is_edge);
+                found.imbalance = found.imbalance.wrapping_add(if node < target { hash } else { hash.wrapping_neg() });
+                found.volume += weight;
             }
         }
-        rows.end_row();
+        found
     }
-    Some((rows, self_loops))
+
+    /// Sorted rows without zeros and the diagonal, and the number of diagonal entries. `None` if an entry repeats.
+    fn tidied(&self, nodes: Range<usize>) -> Option<(Rows, usize)> {
+        let mut rows = Rows::with_capacity(nodes.len(), self.offsets[nodes.end] - self.offsets[nodes.start]);
+        let (mut row, mut self_loops) = (Vec::new(), 0);
+        for node in nodes {
+            row.extend(self.edges(node));
+            row.sort_unstable_by_key(|entry| entry.0);
+            row.is_sorted_by(|a, b| a.0 < b.0).then_some(())?;
+            for (target, weight) in row.drain(..) {
+                if target == node {
+                    self_loops += 1;
+                } else if weight > 0.0 {
+                    rows.push(target as u32, weight);
+                }
+            }
+            rows.end_row();
+        }
+        Some((rows, self_loops))
+    }
+}
+
+impl Survey {
+    fn join(self, other: Self) -> Self {
+        Self {
+            invalid: self.invalid | other.invalid,
+            untidy: self.untidy | other.untidy,
+            imbalance: self.imbalance.wrapping_add(other.imbalance),
+            volume: self.volume + other.volume,
+        }
+    }
+}
+
+/// The two halves of a product with the golden ratio, folded together.
+#[inline]
+fn scramble(bits: u64) -> u64 {
+    let product = u128::from(bits ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }

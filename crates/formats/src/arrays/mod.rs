@@ -1,16 +1,21 @@
 //! Arrays of numbers in binary files.
 
+mod archive;
+mod idx;
 mod npy;
 mod npz;
-
-use std::ops::Range;
 
 use graph_core::points::Values;
 use rayon::prelude::*;
 
 use crate::error::{Fault, Parsed};
+pub(crate) use archive::{Archive, ZIP_MAGIC, damaged};
+pub(crate) use idx::is_idx;
 pub(crate) use npy::{NPY_MAGIC, npy_header};
-pub(crate) use npz::{Layout, SparseFile, ZIP_MAGIC, npz_member};
+pub(crate) use npz::{Layout, SparseFile};
+
+/// Elements that one task converts.
+const CHUNK: usize = 1 << 16;
 
 /// The type of an array's elements: NumPy's kind (`f`, `i`, `u`) and the size in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,29 +70,45 @@ impl<'a> Array<'a> {
         self.data.len() / self.element.size
     }
 
-    /// Converts a range of the elements, in the order of the file.
+    /// Converts all elements in parallel, in the order of the file.
     #[allow(clippy::unnecessary_cast)]
-    pub fn read<T>(&self, range: Range<usize>, out: &mut [T], convert: impl Fn(f64) -> T) {
-        let bytes = &self.data[range.start * self.element.size..range.end * self.element.size];
+    pub fn to_vec<T: Copy + Default + Send>(&self, convert: impl Fn(f64) -> T + Sync) -> Vec<T> {
         let big_endian = self.element.big_endian;
         with_type!(
             self.element,
-            Number => out.iter_mut().zip(bytes.as_chunks().0).for_each(|(slot, &bytes)| {
-                let value = if big_endian { Number::from_be_bytes(bytes) } else { Number::from_le_bytes(bytes) };
-                *slot = convert(value as f64);
+            Number => self.decoded(|bytes| {
+                convert(if big_endian { Number::from_be_bytes(bytes) } else { Number::from_le_bytes(bytes) } as f64)
             }),
-            out.iter_mut().zip(bytes.as_chunks().0).for_each(|(slot, &bytes)| {
-                *slot = convert(half_to_f32(bytes, big_endian).into());
-            })
+            self.decoded(|bytes| convert(half_to_f32(bytes, big_endian).into()))
         )
     }
 
-    /// Converts all elements in parallel, in the order of the file.
-    pub fn to_vec<T: Copy + Default + Send>(&self, convert: impl Fn(f64) -> T + Sync) -> Vec<T> {
-        const CHUNK: usize = 1 << 16;
+    /// The elements as indices. One that no matrix can have becomes at least 2³¹, and so is out of range.
+    pub fn to_indices(&self) -> Vec<u32> {
+        match self.element {
+            Element { kind: b'i' | b'u', size: 4, big_endian: false } => self.decoded(u32::from_le_bytes),
+            _ => self.to_vec(|index| if index < 0.0 { u32::MAX } else { index as u32 }),
+        }
+    }
+
+    /// The elements as places in another array.
+    pub fn to_offsets(&self) -> Vec<usize> {
+        self.to_vec(|offset| offset as i64 as usize)
+    }
+
+    /// Whether every element is 1.
+    pub fn is_all_ones(&self) -> bool {
+        let size = self.element.size;
+        // Bytes that equal themselves one element later are one element repeated.
+        let repeats = |part: &[u8]| part[..size] == self.data[..size] && part[size..] == part[..part.len() - size];
+        let first = Array { shape: Vec::new(), data: &self.data[..size.min(self.data.len())], ..*self };
+        first.to_vec(|value| value == 1.0) != [false] && self.data.par_chunks(size * CHUNK).all(repeats)
+    }
+
+    fn decoded<T: Copy + Default + Send, const SIZE: usize>(&self, decode: impl Fn([u8; SIZE]) -> T + Sync) -> Vec<T> {
         let mut all = vec![T::default(); self.len()];
-        all.par_chunks_mut(CHUNK).enumerate().for_each(|(task, out)| {
-            self.read(task * CHUNK..task * CHUNK + out.len(), out, &convert);
+        all.par_chunks_mut(CHUNK).zip(self.data.as_chunks().0.par_chunks(CHUNK)).for_each(|(out, elements)| {
+            out.iter_mut().zip(elements).for_each(|(slot, &bytes)| *slot = decode(bytes));
         });
         all
     }
@@ -119,7 +140,7 @@ impl<'a> Array<'a> {
 }
 
 /// An IEEE 754 binary16 number. Its bits, moved to their places in an `f32`, are off by the difference of the biases.
-fn half_to_f32(bytes: [u8; 2], big_endian: bool) -> f32 {
+pub(crate) fn half_to_f32(bytes: [u8; 2], big_endian: bool) -> f32 {
     let bits = u32::from(if big_endian { u16::from_be_bytes(bytes) } else { u16::from_le_bytes(bytes) });
     let special = if bits & 0x7c00 == 0x7c00 { 0x7f80_0000 } else { 0 };
     f32::from_bits((bits & 0x8000) << 16 | special | (bits & 0x7fff) << 13) * 2f32.powi(127 - 15)

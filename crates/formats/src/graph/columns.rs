@@ -35,7 +35,7 @@ pub(super) struct Columns {
 
 impl Columns {
     /// Takes the sheet's header, if it has one, and finds the columns.
-    pub fn find(sheet: &mut Sheet, text: &str, options: &GraphOptions) -> Parsed<Self> {
+    pub fn find(sheet: &mut Sheet, options: &GraphOptions) -> Parsed<Self> {
         let first_row = sheet.first_span.start;
         if sheet.width() < 2 {
             let remedy = "an edge needs two ids, and a title must start with \"# \"";
@@ -43,14 +43,14 @@ impl Columns {
         }
         let choices = [&options.source_column, &options.target_column, &options.weight_column];
         let by_name = choices.into_iter().flatten().any(|choice| choice.parse::<isize>().is_err());
-        sheet.take_header(options.header, by_name || has_header(sheet, text));
+        sheet.take_header(options.header, by_name || has_header(sheet));
 
-        let source = sheet.chosen_column("--source-column", options.source_column.as_deref())?;
-        let target = sheet.chosen_column("--target-column", options.target_column.as_deref())?;
-        let chosen_weight = sheet.chosen_column("--weight-column", options.weight_column.as_deref())?;
-        let weight = chosen_weight.or_else(|| sheet.column_named(&WEIGHT_NAMES));
+        let source = sheet.columns().chosen("--source-column", options.source_column.as_deref())?;
+        let target = sheet.columns().chosen("--target-column", options.target_column.as_deref())?;
+        let chosen_weight = sheet.columns().chosen("--weight-column", options.weight_column.as_deref())?;
+        let weight = chosen_weight.or_else(|| sheet.columns().find(&WEIGHT_NAMES));
         let named =
-            |[source, target]: [&str; 2]| Some((sheet.column_named(&[source])?, sheet.column_named(&[target])?));
+            |[source, target]: [&str; 2]| Some((sheet.columns().find(&[source])?, sheet.columns().find(&[target])?));
         let (named_source, named_target) = END_NAMES.into_iter().find_map(named).unzip();
         let (source, target) = (source.or(named_source), target.or(named_target));
 
@@ -71,8 +71,8 @@ impl Columns {
     }
 }
 
-fn has_header(sheet: &Sheet, text: &str) -> bool {
-    if sheet.first[0].is_empty() && sheet.width() > 2 {
+fn has_header(sheet: &Sheet) -> bool {
+    if sheet.has_row_names() {
         return true;
     } else if !sheet.starts_with_words() {
         return false;
@@ -85,7 +85,7 @@ fn has_header(sheet: &Sheet, text: &str) -> bool {
     let numbered = [('1', '2'), ('a', 'b')].into_iter().any(|(one, two)| {
         names[0].strip_suffix(one).is_some_and(|stem| stem.len() >= 4 && Some(stem) == names[1].strip_suffix(two))
     });
-    let rest = &text.as_bytes()[sheet.first_span.end - 1..];
+    let rest = &sheet.text.as_bytes()[sheet.first_span.end - 1..];
     let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| b" \t\r\n,;|\"".contains(byte));
     let recurs = |name: &str| {
         memchr::memmem::find_iter(rest, name)

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::columns::Columns;
 use super::listing::{Edges, Listing};
-use super::numbering::{Interner, rank_integers, split_sides};
+use super::numbering::{Interner, merge_spellings, rank_integers, split_sides};
 use super::{GraphOptions, WeightRule};
 use crate::error::{Fault, Parsed, shown};
 use crate::text::{Rows, Sheet, integer_id, line_number, number};
@@ -21,10 +21,9 @@ const RARE_WORDS: usize = 50;
 /// 1990 to 2040 in Unix seconds.
 const TIMES: std::ops::Range<f64> = 6.3e8..2.2e9;
 
-pub(super) fn read(text: &str, rule: &WeightRule) -> Parsed<Listing> {
-    let options = rule.options;
-    let mut sheet = Sheet::new(text)?;
-    let mut columns = Columns::find(&mut sheet, text, options)?;
+pub(super) fn read(mut sheet: Sheet, rule: &WeightRule) -> Parsed<Listing> {
+    let (options, text) = (rule.options, sheet.text);
+    let mut columns = Columns::find(&mut sheet, options)?;
     // KONECT opens with "% sym|asym|bip KIND". Its third column is a weight or a multiplicity, and its fourth a time.
     let konect = match text.split_ascii_whitespace().take(3).collect::<Vec<_>>()[..] {
         ["%", structure @ ("sym" | "asym" | "bip"), kind] => Some((structure, kind)),
@@ -113,6 +112,7 @@ impl EdgeList<'_> {
         let mut edges = Edges::join(parts);
         let texts = interner.finish(edges.ends.as_flattened_mut());
         self.refuse_damaged_ids(&texts)?;
+        let texts = merge_spellings(texts, edges.ends.as_flattened_mut());
         // As with small integers, 12.0 is 12.
         let integers: Option<Vec<_>> = texts.iter().map(integer_id).collect();
         let Some(integers) = integers else { return Ok((edges, NodeIds::Texts(texts))) };
@@ -161,7 +161,7 @@ impl EdgeList<'_> {
             |unit: f64| weights.iter().all(|weight| TIMES.contains(&(weight / unit)) && weight.fract() == 0.0);
         if let Some(column) = self.columns.weight
             && options.weight_column.is_none()
-            && self.sheet.column_named(&["weight"]).is_none()
+            && self.sheet.columns().find(&["weight"]).is_none()
             && weights.iter().any(|&weight| weight != weights[0])
             && (all_times(1.0) || all_times(1e3))
         {
@@ -177,10 +177,10 @@ impl EdgeList<'_> {
     fn assumptions(&self, text: &str, edges: &Edges, ids: &NodeIds) -> Vec<String> {
         let (sheet, Columns { ends, weight }) = (&self.sheet, &self.columns);
         let line = line_number(text, sheet.first_span.start);
-        let mut changes = Vec::new();
+        let mut changes = sheet.skipped();
         if sheet.names.is_some() {
             let [source, target] = ends.map(|column| sheet.describe(column));
-            changes.push(format!("line {line} is a header, and edges join {source} and {target}"));
+            changes.push(format!("edges join {source} and {target}"));
         } else if let (NodeIds::Texts(_), Header::Auto, [first, rest @ ..]) =
             (ids, self.rule.options.header, &edges.ends[..])
             && !rest.as_flattened().iter().any(|node| first.contains(node))

@@ -5,20 +5,27 @@ use rayon::prelude::*;
 
 use super::listing::{Edges, Listing, check_node_count, count, count_dropped};
 use super::numbering::side_name;
+use super::stored::read_ids;
 use super::{GraphFormat, LoadedGraph, Reading, WeightRule};
-use crate::NodeIds;
-use crate::arrays::{Array, Layout, SparseFile};
+use crate::arrays::{Archive, Array, Layout, SparseFile};
 use crate::error::{Fault, Parsed};
+use crate::{NodeIds, require_memory};
 
-pub(super) fn read_npz(bytes: &[u8], rule: &WeightRule) -> Parsed<LoadedGraph> {
-    let file = SparseFile::new(bytes)?;
+pub(super) fn read_npz(archive: &Archive, rule: &WeightRule) -> Parsed<LoadedGraph> {
+    let file = SparseFile::new(archive)?;
     check_shape(file.shape).map_err(Fault::new)?;
-    if let Some(loaded) = read_symmetric(&file, rule)? {
-        return Ok(loaded);
+    let mut loaded = match read_symmetric(&file, rule)? {
+        Some(loaded) => loaded,
+        None => {
+            let (mut ends, mut weights) = file.entries()?;
+            let duplicates = sum_duplicates(&mut ends, &mut weights);
+            from_values(file.shape, Edges { ends, weights }, duplicates, rule)?.into_graph(GraphFormat::Npz, rule)?
+        }
+    };
+    if let NodeIds::Range(_) = loaded.ids {
+        loaded.ids = read_ids(archive, loaded.ids.len())?.unwrap_or(loaded.ids);
     }
-    let (mut ends, mut weights) = file.entries()?;
-    let duplicates = sum_duplicates(&mut ends, &mut weights);
-    from_values(file.shape, Edges { ends, weights }, duplicates, rule)?.into_graph(GraphFormat::Npz, rule)
+    Ok(loaded)
 }
 
 pub(super) fn read_npy(bytes: &[u8], rule: &WeightRule) -> Parsed<LoadedGraph> {
@@ -26,7 +33,7 @@ pub(super) fn read_npy(bytes: &[u8], rule: &WeightRule) -> Parsed<LoadedGraph> {
     let (rows, columns) = match array.shape[..] {
         [rows, columns] if rows == columns || rule.options.bipartite => (rows, columns),
         _ => {
-            let remedy = "pass --points for a table of points, or --bipartite to join rows to columns";
+            let remedy = "pass --points for a table of points, --format edges for a list of edges, or --bipartite to join rows to columns";
             return Err(Fault::new(format_args!("the shape {:?} is not square; {remedy}", array.shape)));
         }
     };
@@ -45,10 +52,9 @@ fn read_symmetric(file: &SparseFile, rule: &WeightRule) -> Parsed<Option<LoadedG
         return Ok(None);
     }
     let (indices, values) = file.indices_and_values()?;
-    let built = Graph::from_symmetric_rows(&file.offsets()?, |entries, targets, weights| {
-        indices.read(entries.clone(), targets, SparseFile::index);
-        values.read(entries, weights, |value| value);
-    });
+    require_memory(12.0 * values.len() as f64, format_args!("a matrix of {} entries", values.len()))?;
+    let weights = (!values.is_all_ones()).then(|| values.to_vec(|value| value));
+    let built = Graph::from_symmetric_parts(file.offsets()?, indices.to_indices(), weights);
     Ok(built.map(|(graph, cleanup)| {
         let mut changes = Vec::new();
         count_dropped(&mut changes, cleanup);

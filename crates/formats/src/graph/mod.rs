@@ -12,13 +12,16 @@ mod matrix_market;
 mod metis;
 mod networkx;
 mod numbering;
+pub(crate) mod stored;
 mod weights;
 
 use graph_core::{Graph, Repeats};
 
-use crate::arrays::{NPY_MAGIC, ZIP_MAGIC};
+use crate::arrays::{Archive, NPY_MAGIC, ZIP_MAGIC};
 use crate::error::Parsed;
+use crate::frame::{Frame, is_parquet};
 use crate::names::named_enum;
+use crate::text::Sheet;
 use crate::{Error, Header, NodeIds, Source};
 use listing::Listing;
 pub(crate) use matrix::sum_duplicates;
@@ -28,7 +31,7 @@ use weights::WeightRule;
 named_enum! {
     /// The formats that hold a graph.
     GraphFormat {
-        /// One edge a line: SNAP, KONECT, CSV, TSV.
+        /// One edge a row: SNAP, KONECT, CSV, TSV, Parquet.
         EdgeList = "edges",
         /// METIS adjacency lists.
         Metis = "metis",
@@ -44,6 +47,8 @@ named_enum! {
         GraphMl = "graphml",
         /// The Graph Modelling Language.
         Gml = "gml",
+        /// The binary file that eigencut writes.
+        Stored = "ecg",
     }
 }
 
@@ -97,10 +102,20 @@ pub struct LoadedGraph {
 /// Reads a graph.
 pub fn read_graph(source: &Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
     let rule = WeightRule::new(options);
-    let by_magic = [(ZIP_MAGIC, GraphFormat::Npz), (NPY_MAGIC, GraphFormat::Npy)];
-    let by_magic = by_magic.iter().find(|(magic, _)| source.bytes().starts_with(magic)).map(|&(_, format)| format);
-    match options.format.or(by_magic) {
-        Some(GraphFormat::Npz) => source.parse_bytes(|bytes| matrix::read_npz(bytes, &rule)),
+    let by_content = match source.bytes() {
+        bytes if bytes.starts_with(ZIP_MAGIC) => Some(GraphFormat::Npz),
+        bytes if bytes.starts_with(NPY_MAGIC) => Some(GraphFormat::Npy),
+        bytes if is_parquet(bytes) => Some(GraphFormat::EdgeList),
+        _ => None,
+    };
+    match options.format.or(by_content) {
+        Some(GraphFormat::Npz | GraphFormat::Stored) => source.parse_bytes(|bytes| match Archive::new(bytes)? {
+            archive if archive.has(stored::VERSION_MEMBER) => stored::read(&archive, options),
+            archive => matrix::read_npz(&archive, &rule),
+        }),
+        Some(format @ GraphFormat::EdgeList) if Frame::is_in(source.bytes()) => {
+            source.parse_table(|sheet| edge_list::read(sheet, &rule)?.into_graph(format, &rule))
+        }
         Some(GraphFormat::Npy) => source.parse_bytes(|bytes| matrix::read_npy(bytes, &rule)),
         format => source.parse_text(|text| {
             let format = format.unwrap_or_else(|| text_format(text, &source.extension()));
@@ -136,6 +151,6 @@ fn list_edges(text: &str, format: GraphFormat, rule: &WeightRule) -> Parsed<List
         GraphFormat::GraphMl => graphml::read(text, rule),
         GraphFormat::Gml => gml::read(text, rule),
         _ if networkx::has_dictionaries(text) => networkx::read(text, rule),
-        _ => edge_list::read(text, rule),
+        _ => edge_list::read(Sheet::new(text)?, rule),
     }
 }

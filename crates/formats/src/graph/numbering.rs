@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 
 use crate::error::{Fault, Parsed};
-use crate::ids::natural_order;
+use crate::ids::{composed, natural_order};
 use crate::{NodeIds, Texts};
 
 const SHARDS: usize = 64;
@@ -27,6 +27,21 @@ pub(super) fn rank_integers(ends: &mut [u32]) -> Option<NodeIds> {
     }
     rename(ends, span, ids.iter().copied(), 0, 1, 0);
     Some(NodeIds::Integers(ids.into_iter().map(i64::from).collect()))
+}
+
+/// Merges each id whose accents are separate characters into the same id with composed ones, if both occur.
+pub(super) fn merge_spellings(ids: Texts, ends: &mut [u32]) -> Texts {
+    let mut twins: foldhash::HashMap<_, _> =
+        ids.iter().zip(0..).filter_map(|(id, at)| Some((composed(id)?, at))).collect();
+    if twins.is_empty() {
+        return ids;
+    }
+    let merged: foldhash::HashMap<u32, u32> =
+        ids.iter().zip(0..).filter_map(|(id, node)| Some((twins.remove(id)?, node))).collect();
+    ends.par_iter_mut().for_each(|end| *end = merged.get(end).copied().unwrap_or(*end));
+    let kept = || (0..ids.len() as u32).filter(|node| !merged.contains_key(node));
+    rename(ends, ids.len(), kept(), 0, 1, 0);
+    kept().map(|node| ids.get(node as usize)).collect()
 }
 
 /// Makes the sources and the targets separate nodes, named `row:ID` and `col:ID`.

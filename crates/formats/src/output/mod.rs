@@ -2,10 +2,14 @@
 
 mod file;
 mod numpy;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod text;
+mod typed;
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use graph_core::Graph;
 use graph_core::points::Values;
@@ -29,6 +33,10 @@ named_enum! {
         Npz = "npz",
         /// Matrix Market, for a graph.
         MatrixMarket = "mtx",
+        /// Parquet.
+        Parquet = "parquet",
+        /// The binary graph file, which opens without parsing.
+        StoredGraph = "ecg",
     }
 }
 
@@ -89,7 +97,7 @@ pub struct Table<'a> {
     rows: usize,
     columns: Vec<(String, Cells<'a>)>,
     arrays: Vec<(String, Array<'a>)>,
-    graph: Option<&'a Graph>,
+    graph: Option<(&'a Graph, &'a NodeIds)>,
 }
 
 /// What writing a table changed.
@@ -97,6 +105,8 @@ pub struct Table<'a> {
 pub struct Written {
     /// The cells of a CSV file that got an apostrophe, since a spreadsheet would have run them.
     pub escaped_formulas: usize,
+    /// The format has no place for ids, and the nodes are numbered from 1 in the order of theirs.
+    pub renumbered: bool,
 }
 
 impl<'a> Table<'a> {
@@ -112,16 +122,19 @@ impl<'a> Table<'a> {
 
     /// A graph as the table `source target [weight]`, in which a node without edges has a loop so that it reads back.
     ///
-    /// As `.mtx` and as SciPy's `.npz` it is the adjacency matrix.
+    /// As `.mtx`, `.ecg` and SciPy's `.npz` it is the adjacency matrix.
     pub fn of_edges(graph: &'a Graph, ids: &'a NodeIds) -> Self {
-        let mut edges = Vec::with_capacity(graph.edge_count());
-        for node in 0..graph.node_count() as u32 {
-            let neighbors = graph.neighbors(node as usize);
-            edges.extend(neighbors.iter().filter(|&&target| target > node).map(|&target| [node, target]));
-            edges.extend(neighbors.is_empty().then_some([node, node]));
-        }
-        let edges = std::sync::Arc::new(edges);
-        let mut table = Self { graph: Some(graph), ..Self::new(edges.len()) };
+        let listed = move |node: usize| {
+            let neighbors = graph.neighbors(node);
+            let later = &neighbors[neighbors.partition_point(|&target| (target as usize) < node)..];
+            later.iter().copied().chain(neighbors.is_empty().then_some(node as u32))
+        };
+        let isolated = graph.offsets().windows(2).filter(|row| row[0] == row[1]).count();
+        // Only the formats that write rows need the list.
+        let edges = Arc::new(LazyLock::new(move || -> Vec<_> {
+            (0..graph.node_count()).flat_map(|node| listed(node).map(move |target| [node as u32, target])).collect()
+        }));
+        let mut table = Self { graph: Some((graph, ids)), ..Self::new(graph.edge_count() + isolated) };
         for (name, end) in [("source", 0), ("target", 1)] {
             let edges = edges.clone();
             table = table.column(name, move |row| ids.get(edges[row][end] as usize));
@@ -158,13 +171,22 @@ impl<'a> Table<'a> {
 
     /// Writes the table. Numbers in text read back exactly.
     pub fn write(&self, format: OutputFormat, out: &mut dyn Write) -> io::Result<Written> {
+        let refusal =
+            || io::Error::other(format!("only a graph can be written as .{format}; choose another extension"));
         match format {
             OutputFormat::Tsv | OutputFormat::Csv | OutputFormat::Json => return text::write_table(self, format, out),
             OutputFormat::Npy => numpy::write_npy(self, out),
             OutputFormat::Npz => numpy::write_npz(self, out),
+            OutputFormat::StoredGraph => numpy::write_stored_graph(self.graph.ok_or_else(refusal)?, out),
+            #[cfg(feature = "parquet")]
+            OutputFormat::Parquet => parquet::write(self, out).map_err(io::Error::other),
+            #[cfg(not(feature = "parquet"))]
+            OutputFormat::Parquet => Err(io::Error::other(crate::frame::NO_PARQUET)),
             OutputFormat::MatrixMarket => {
-                let refusal = || io::Error::other("only a graph can be written as .mtx; choose another extension");
-                text::write_matrix_market(self.graph.ok_or_else(refusal)?, out)
+                let (graph, ids) = self.graph.ok_or_else(refusal)?;
+                text::write_matrix_market(graph, out)?;
+                let renumbered = (0..ids.len()).any(|node| ids.get(node) != (node + 1).into());
+                return Ok(Written { renumbered, ..Written::default() });
             }
         }?;
         Ok(Written::default())

@@ -1,16 +1,17 @@
-//! Tables as `.npy` and `.npz`, which NumPy loads without pickles.
+//! Tables as `.npy` and `.npz`, and graphs as `.ecg`, all of which NumPy loads without pickles.
 
 use std::io::{self, Write};
 
 use graph_core::Graph;
 use graph_core::points::Values;
-use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::typed::Typed;
 use super::{Array, Cell, Table};
 use crate::arrays::npy_header;
-use crate::require_memory;
+use crate::graph::stored::{VERSION, VERSION_MEMBER};
+use crate::{NodeIds, require_memory};
 
 /// The last array, or else all columns side by side.
 pub(super) fn write_npy(table: &Table, out: &mut dyn Write) -> io::Result<()> {
@@ -23,35 +24,68 @@ pub(super) fn write_npy(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// A graph's SciPy matrix, or the arrays, or else an array for each column.
 pub(super) fn write_npz(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    write_archive(out, |add| {
+        if let Some((graph, ids)) = table.graph {
+            let weights = graph.weights().map_or_else(|| vec![1.0; graph.targets().len()].into(), Values::from);
+            add("format", &|out| write_cells(&[], &|_| Cell::Text("csr"), out))?;
+            add_list(add, "shape", vec![graph.node_count() as i64; 2])?;
+            add_list(add, "indptr", signed(graph.offsets()))?;
+            add_list(add, "indices", graph.targets())?;
+            add_list(add, "data", weights)?;
+            add_ids(add, ids)
+        } else if table.arrays.is_empty() {
+            table.columns.iter().try_for_each(|(name, cell)| add(name, &|out| write_cells(&[table.rows], cell, out)))
+        } else {
+            table.arrays.iter().try_for_each(|(name, array)| add(name, &|out| write_array(array, out)))
+        }
+    })
+}
+
+pub(super) fn write_stored_graph((graph, ids): (&Graph, &NodeIds), out: &mut dyn Write) -> io::Result<()> {
+    write_archive(out, |add| {
+        add_list(add, VERSION_MEMBER, vec![VERSION])?;
+        add_list(add, "offsets", signed(graph.offsets()))?;
+        add_list(add, "targets", graph.targets())?;
+        graph.weights().map_or(Ok(()), |weights| add_list(add, "weights", weights))?;
+        add_ids(add, ids)
+    })
+}
+
+/// Adds a member to an archive, from its name and a function that writes it.
+type Add<'a> = dyn FnMut(&str, &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> + 'a;
+
+fn write_archive(out: &mut dyn Write, fill: impl FnOnce(&mut Add) -> io::Result<()>) -> io::Result<()> {
     let mut archive = ZipWriter::new_stream(out);
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(true);
-    let mut add = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+    fill(&mut |name, write| {
         archive.start_file(format!("{name}.npy"), options)?;
         write(&mut archive)
-    };
-    if let Some(graph) = table.graph {
-        add("format", &|out| write_cells(&[], &|_| Cell::Text("csr"), out))?;
-        scipy_arrays(graph).iter().try_for_each(|(name, array)| add(name, &|out| write_array(array, out)))?;
-    } else if table.arrays.is_empty() {
-        table.columns.iter().try_for_each(|(name, cell)| add(name, &|out| write_cells(&[table.rows], cell, out)))?;
-    } else {
-        table.arrays.iter().try_for_each(|(name, array)| add(name, &|out| write_array(array, out)))?;
-    }
+    })?;
     archive.finish()?;
     Ok(())
 }
 
-fn scipy_arrays(graph: &Graph) -> [(&'static str, Array<'_>); 4] {
-    fn list(values: Values) -> Array {
-        Array::Numbers(vec![values.len()], values)
+fn add_list<'a>(add: &mut Add, name: &str, values: impl Into<Values<'a>>) -> io::Result<()> {
+    let values = values.into();
+    add(name, &|out| write_array(&Array::Numbers(vec![values.len()], values.view()), out))
+}
+
+/// The ids of a graph's nodes, unless they count from 0.
+fn add_ids(add: &mut Add, ids: &NodeIds) -> io::Result<()> {
+    match ids {
+        NodeIds::Range(range) if range.start == 0 => Ok(()),
+        NodeIds::Range(range) => add_list(add, "id_numbers", range.clone().collect::<Vec<_>>()),
+        NodeIds::Integers(ids) => add_list(add, "id_numbers", &ids[..]),
+        NodeIds::Texts(texts) => {
+            let (joined, ends) = texts.parts();
+            add_list(add, "id_text", joined.as_bytes())?;
+            add_list(add, "id_ends", signed(ends))
+        }
     }
-    let weights = graph.weights().map_or_else(|| vec![1.0; graph.targets().len()].into(), Values::from);
-    [
-        ("shape", list(vec![graph.node_count() as i64; 2].into())),
-        ("indptr", list(graph.offsets().iter().map(|&offset| offset as i64).collect::<Vec<_>>().into())),
-        ("indices", list(graph.targets().into())),
-        ("data", list(weights)),
-    ]
+}
+
+fn signed(offsets: &[usize]) -> Vec<i64> {
+    offsets.iter().map(|&offset| offset as i64).collect()
 }
 
 fn write_array(array: &Array, out: &mut dyn Write) -> io::Result<()> {
@@ -69,21 +103,12 @@ fn write_array(array: &Array, out: &mut dyn Write) -> io::Result<()> {
     }
 }
 
-/// Writes cells as integers, floats or text: the first of these that holds them all exactly.
 fn write_cells<'a>(shape: &[usize], cell: &(dyn Fn(usize) -> Cell<'a> + Sync), out: &mut dyn Write) -> io::Result<()> {
-    let cells = || (0..shape.iter().product()).into_par_iter().map(cell);
-    let integer = |cell| if let Cell::Integer(value) = cell { Some(value) } else { None };
-    let float = |cell| match cell {
-        Cell::Integer(value) => (value.unsigned_abs() <= 1 << 53).then_some(value as f64),
-        Cell::Float(value) => Some(value),
-        Cell::Text(_) => None,
+    let texts = match Typed::new(shape.iter().product(), cell) {
+        Typed::Integers(values) => return write_elements("i8", shape, &values, out),
+        Typed::Floats(values) => return write_elements("f8", shape, &values, out),
+        Typed::Texts(texts) => texts,
     };
-    if let Some(values) = cells().map(integer).collect::<Option<Vec<_>>>() {
-        return write_elements("i8", shape, &values, out);
-    } else if let Some(values) = cells().map(float).collect::<Option<Vec<_>>>() {
-        return write_elements("f8", shape, &values, out);
-    }
-    let texts: Vec<_> = cells().map(|cell| cell.to_string()).collect();
     let width = texts.iter().map(|text| text.chars().count()).fold(1, usize::max);
     require_memory(4.0 * (width * texts.len()) as f64, "an array of text").map_err(io::Error::other)?;
     let padded = texts.iter().flat_map(|text| text.chars().map(u32::from).chain(std::iter::repeat(0)).take(width));

@@ -41,7 +41,7 @@ pub(super) fn write_table(table: &Table, format: OutputFormat, out: &mut dyn Wri
         text.push(if is_json { b'}' } else { b'\n' });
     })?;
     out.write_all(if is_json { b"\n]\n" } else { b"" })?;
-    Ok(Written { escaped_formulas: writer.escaped_formulas.into_inner() })
+    Ok(Written { escaped_formulas: writer.escaped_formulas.into_inner(), renumbered: false })
 }
 
 /// The lower triangle, with the nodes numbered from 1 in their order.

@@ -1,5 +1,6 @@
 //! Weka's ARFF: `@relation`, a line `@attribute NAME TYPE` for each column, `@data`, and comma-separated rows.
 
+use super::roles::Roles;
 use super::{LoadedPoints, PointFormat, PointOptions, table};
 use crate::error::{Fault, Parsed};
 use crate::text::{Separator, Sheet, line_end, lines};
@@ -30,7 +31,7 @@ pub(super) fn read(text: &str, options: &PointOptions) -> Parsed<LoadedPoints<'s
                 let (name, kind) = parts.ok_or_else(|| Fault::at(at, "an attribute needs a name and a type"))?;
                 let kind = kind.trim().to_lowercase();
                 if !["numeric", "real", "integer"].iter().any(|number| kind.starts_with(number)) {
-                    nominal.push((names.len(), at));
+                    nominal.push(names.len());
                 }
                 names.push(name.into());
             }
@@ -52,16 +53,8 @@ pub(super) fn read(text: &str, options: &PointOptions) -> Parsed<LoadedPoints<'s
     }
     sheet.names = Some(names);
 
-    let id = sheet.chosen_column("--id-column", options.id_column.as_deref())?;
-    nominal.retain(|&(column, _)| Some(column) != id);
     // By Weka's convention the class comes last.
-    let label = sheet.chosen_column("--label-column", options.label_column.as_deref())?;
-    let label = label.or(nominal.last().map(|&(column, _)| column));
-    if let Some(&(column, at)) = nominal.iter().find(|&&(column, _)| Some(column) != label) {
-        return Err(Fault::at(
-            at,
-            format_args!("{} is not numeric; remove it, or pass it as --id-column", sheet.describe(column)),
-        ));
-    }
-    table::read_rows(&sheet, id, label, None, PointFormat::Arff)
+    let mut roles = Roles::new(&sheet.columns(), options, |column| nominal.binary_search(&column).is_ok())?;
+    roles.label = roles.label.or(nominal.into_iter().rfind(|&column| Some(column) != roles.id));
+    table::read_rows(&sheet, roles, PointFormat::Arff)
 }

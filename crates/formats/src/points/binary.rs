@@ -5,21 +5,21 @@ use graph_core::points::Points;
 use rayon::prelude::*;
 
 use super::{LoadedPoints, PointFormat, PointOptions};
-use crate::arrays::{Array, Element, SparseFile};
+use crate::arrays::{Archive, Array, SparseFile};
 use crate::error::{Fault, Parsed};
 use crate::graph::sum_duplicates;
 use crate::{NodeIds, require_memory};
 
 pub(super) fn read<'a>(bytes: &'a [u8], format: PointFormat, options: &PointOptions) -> Parsed<LoadedPoints<'a>> {
-    if options.id_column.is_some() || options.label_column.is_some() {
+    if options.id_column.is_some() || options.label_column.is_some() || !options.ignored_columns.is_empty() {
         return Err(Fault::new(format_args!(
-            "{format} files hold only coordinates; drop --id-column and --label-column"
+            "{format} files hold only coordinates; drop the options that name columns"
         )));
     }
     let points = match format {
-        PointFormat::Npz => sparse(&SparseFile::new(bytes)?),
+        PointFormat::Npz => sparse(&SparseFile::new(&Archive::new(bytes)?)?),
         PointFormat::Fvecs => fvecs(bytes),
-        PointFormat::Idx => dense(&idx(bytes)?),
+        PointFormat::Idx => dense(&Array::from_idx(bytes)?),
         _ => dense(&Array::from_npy(bytes)?),
     }?;
     Ok(LoadedPoints { ids: NodeIds::rows(points.len()), points, labels: None, format, changes: Vec::new() })
@@ -28,24 +28,6 @@ pub(super) fn read<'a>(bytes: &'a [u8], format: PointFormat, options: &PointOpti
 /// A point for each index of the first axis, such as an image.
 fn dense<'a>(array: &Array<'a>) -> Parsed<Points<'a>> {
     Ok(Points::dense(array.to_values(), array.shape.iter().skip(1).product())?)
-}
-
-/// Two zero bytes, the element type, the number of axes, and their lengths. All is big-endian.
-fn idx(bytes: &[u8]) -> Parsed<Array<'_>> {
-    let damaged = || Fault::new("the IDX header is truncated or damaged");
-    let [0, 0, code, axes, rest @ ..] = bytes else { return Err(damaged()) };
-    let (kind, size) = match code {
-        0x08 => (b'u', 1),
-        0x09 => (b'i', 1),
-        0x0b => (b'i', 2),
-        0x0c => (b'i', 4),
-        0x0d => (b'f', 4),
-        0x0e => (b'f', 8),
-        _ => return Err(damaged()),
-    };
-    let (lengths, data) = rest.split_at_checked(4 * usize::from(*axes)).ok_or_else(damaged)?;
-    let shape = lengths.as_chunks().0.iter().map(|&length| u32::from_be_bytes(length) as usize).collect();
-    Array::new(shape, Element { kind, size, big_endian: true }, false, data)
 }
 
 /// Each point is its dimension and then its `f32` coordinates. All is little-endian.

@@ -2,11 +2,14 @@
 
 mod arff;
 mod binary;
+mod frame;
+mod roles;
 mod table;
 
 use graph_core::points::Points;
 
-use crate::arrays::{NPY_MAGIC, ZIP_MAGIC};
+use crate::arrays::{NPY_MAGIC, ZIP_MAGIC, is_idx};
+use crate::frame::{Frame, is_parquet};
 use crate::names::named_enum;
 use crate::{Error, Header, NodeIds, Source, Texts};
 
@@ -25,6 +28,8 @@ named_enum! {
         Idx = "idx",
         /// The `.fvecs` of nearest-neighbour benchmarks.
         Fvecs = "fvecs",
+        /// Parquet, with a column or a list for the coordinates.
+        Parquet = "parquet",
     }
 }
 
@@ -39,6 +44,8 @@ pub struct PointOptions {
     pub id_column: Option<String>,
     /// The column that holds each point's class, and no coordinate.
     pub label_column: Option<String>,
+    /// Further columns that are no coordinates.
+    pub ignored_columns: Vec<String>,
 }
 
 /// Points with their ids. The coordinates of a binary file stay where they are in the [`Source`], if they can.
@@ -62,7 +69,8 @@ pub fn read_points<'a>(source: &'a Source, options: &PointOptions) -> Result<Loa
         bytes if bytes.starts_with(NPY_MAGIC) => Some(PointFormat::Npy),
         bytes if bytes.starts_with(ZIP_MAGIC) => Some(PointFormat::Npz),
         _ if source.extension() == "fvecs" => Some(PointFormat::Fvecs),
-        [0, 0, 0x08..=0x0e, ..] => Some(PointFormat::Idx),
+        bytes if is_idx(bytes) => Some(PointFormat::Idx),
+        bytes if is_parquet(bytes) => Some(PointFormat::Parquet),
         _ => None,
     };
     let loaded = match options.format.or(by_content) {
@@ -70,7 +78,14 @@ pub fn read_points<'a>(source: &'a Source, options: &PointOptions) -> Result<Loa
             let is_arff = format.map_or_else(|| arff::has_relation(text), |format| format == PointFormat::Arff);
             if is_arff { arff::read(text, options) } else { table::read(text, options) }
         }),
+        Some(PointFormat::Parquet) => source.parse_bytes(|_| frame::read(Frame::read(source)?, options)),
         Some(format) => source.parse_bytes(|bytes| binary::read(bytes, format, options)),
     }?;
     if loaded.points.is_empty() { Err(Error::new(source.name(), "the file holds no points")) } else { Ok(loaded) }
+}
+
+/// The first id that is empty or was used before, with its row.
+fn first_repeat(ids: &Texts) -> Option<(usize, &str)> {
+    let mut seen = foldhash::HashSet::default();
+    ids.iter().enumerate().find(|&(_, id)| id.is_empty() || !seen.insert(id))
 }

@@ -2,9 +2,10 @@
 
 use graph_core::points::Points;
 
-use super::{LoadedPoints, PointFormat, PointOptions};
+use super::roles::Roles;
+use super::{LoadedPoints, PointFormat, PointOptions, first_repeat};
 use crate::error::{Fault, Parsed, shown};
-use crate::text::{Sheet, concatenate, line_number};
+use crate::text::{Sheet, concatenate, plain_name};
 use crate::{Header, NodeIds, Texts};
 
 pub(super) fn read(text: &str, options: &PointOptions) -> Parsed<LoadedPoints<'static>> {
@@ -13,6 +14,7 @@ pub(super) fn read(text: &str, options: &PointOptions) -> Parsed<LoadedPoints<'s
     let by_name = [&options.id_column, &options.label_column]
         .into_iter()
         .flatten()
+        .chain(&options.ignored_columns)
         .any(|choice| choice.parse::<isize>().is_err());
     // pandas and R write the row names first, under an empty name.
     let has_index = sheet.first[0].is_empty() && (counts_up(&sheet.first[1..]) || sheet.starts_with_words());
@@ -28,22 +30,16 @@ pub(super) fn read(text: &str, options: &PointOptions) -> Parsed<LoadedPoints<'s
         return Err(Fault::at(first_row, "this may be a point or column numbers; pass --header no or --header yes"));
     }
 
-    let id = sheet.chosen_column("--id-column", options.id_column.as_deref())?;
-    let label = sheet.chosen_column("--label-column", options.label_column.as_deref())?;
-    let index = (has_index && sheet.names.is_some() && id != Some(0)).then_some(0);
-    let mut loaded = read_rows(&sheet, id, label, index, PointFormat::Table)?;
-    if sheet.names.is_some() {
-        loaded.changes.insert(0, format!("line {} is a header", line_number(text, first_row)));
-    }
-    for (option, names, chosen) in
-        [("--id-column", &["id", "index"][..], id), ("--label-column", &["label", "class", "target"], label)]
-    {
-        if let Some(column) =
-            sheet.column_named(names).filter(|&column| chosen.is_none() && ![id, label].contains(&Some(column)))
-        {
-            loaded.changes.push(format!("{} is read as a coordinate; {option} leaves it out", sheet.describe(column)));
-        }
-    }
+    let holds_text = |column: usize| {
+        let first = sheet.names.is_none().then_some(&sheet.first);
+        let mut cells =
+            sheet.sample.iter().chain(first).filter_map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+        let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && sheet.number(cell).is_none();
+        let is_gap = |cell: &str| ["na", "null", "none"].contains(&&plain_name(cell)[..]);
+        cells.clone().any(|cell| !is_gap(cell)) && cells.all(|cell| is_word(cell))
+    };
+    let mut loaded = read_rows(&sheet, Roles::new(&sheet.columns(), options, holds_text)?, PointFormat::Table)?;
+    loaded.changes.splice(..0, sheet.skipped());
     Ok(loaded)
 }
 
@@ -52,17 +48,10 @@ fn counts_up(cells: &[impl AsRef<str>]) -> bool {
     cells.iter().zip(0..).all(|(cell, place): (_, usize)| cell.as_ref().parse() == Ok(place))
 }
 
-/// Reads every column but the three named ones as a coordinate.
-pub(super) fn read_rows(
-    sheet: &Sheet,
-    id: Option<usize>,
-    label: Option<usize>,
-    ignored: Option<usize>,
-    format: PointFormat,
-) -> Parsed<LoadedPoints<'static>> {
-    let coordinates: Vec<_> =
-        (0..sheet.width()).filter(|&column| ![id, label, ignored].contains(&Some(column))).collect();
-    let remedy = "correct it, or name the column with --label-column or --id-column (a header needs --header yes)";
+pub(super) fn read_rows(sheet: &Sheet, roles: Roles, format: PointFormat) -> Parsed<LoadedPoints<'static>> {
+    let Roles { id, label, coordinates, changes } = roles;
+    let remedy = "correct it, or name the column with --label-column, --id-column or --ignore-columns (a header needs \
+                  --header yes)";
     let parts = sheet.parse_rows(|mut rows| {
         let (mut values, mut texts) = (Vec::new(), [Texts::default(), Texts::default()]);
         while sheet.advance(&mut rows)? {
@@ -83,14 +72,11 @@ pub(super) fn read_rows(
     let [ids, labels] = [0, 1].map(|kind| parts.iter().flat_map(|part| part.1[kind].iter()).collect::<Texts>());
     let points = Points::dense(concatenate(parts.into_iter().map(|part| part.0).collect()), coordinates.len())?;
 
-    let mut seen = foldhash::HashSet::default();
-    if let Some(row) = ids.iter().position(|id| id.is_empty() || !seen.insert(id)) {
+    if let Some((row, id)) = first_repeat(&ids) {
         let mut rows = sheet.rows();
         (0..=row).try_for_each(|_| rows.advance().map(drop))?;
-        return Err(rows.fault(format_args!("the id {} is empty or was used before", shown(ids.get(row)))));
+        return Err(rows.fault(format_args!("the id {} is empty or was used before", shown(id))));
     }
-    let roles = [(id, "holds the ids"), (label, "holds the labels"), (ignored, "has no name and is ignored")];
-    let changes = roles.iter().filter_map(|&(column, role)| Some(format!("{} {role}", sheet.describe(column?))));
     let ids = if id.is_some() { NodeIds::from_texts(ids) } else { NodeIds::rows(points.len()) };
-    Ok(LoadedPoints { points, ids, labels: label.map(|_| labels), format, changes: changes.collect() })
+    Ok(LoadedPoints { points, ids, labels: label.map(|_| labels), format, changes })
 }

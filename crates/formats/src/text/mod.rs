@@ -1,5 +1,8 @@
 //! What the readers of text share: lines, numbers, and splitting a text between threads.
 
+mod layout;
+mod names;
+mod notation;
 mod rows;
 mod sheet;
 
@@ -8,9 +11,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::Parsed;
+pub(crate) use names::{Names, plain_name};
 pub(crate) use rows::{Rows, Separator};
 pub use sheet::Header;
-pub(crate) use sheet::{Sheet, plain_name};
+pub(crate) use sheet::Sheet;
 
 /// Bytes that one task parses.
 const CHUNK: usize = 1 << 19;

@@ -7,7 +7,8 @@ use super::{line_end, short_integer};
 use crate::error::{Fault, Parsed};
 
 /// The most cells in a row, and so the most coordinates of a point in a text file.
-const MAX_CELLS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 20;
+const MAX_ROW_BYTES: usize = 1 << 26;
 
 /// What lies between two cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub(crate) enum Separator {
     Byte(u8),
 }
 
-/// A cursor over the rows of a text. Empty rows and lines that start with `#` or `%` are skipped.
+/// A cursor over the rows of a text. Empty rows, Markdown fences and lines that start with `#` or `%` are skipped.
 pub(crate) struct Rows<'a> {
     text: &'a str,
     separator: Separator,
@@ -52,9 +53,14 @@ impl<'a> Rows<'a> {
             match self.peek() {
                 None => return Ok(false),
                 Some(b'#' | b'%') => self.skip_comment()?,
+                Some(b'`') if self.text[self.at..].starts_with("```") => self.skip_comment()?,
                 Some(_) => {
                     self.split()?;
-                    if self.cells.iter().any(|cell| !cell.is_empty()) {
+                    if self.at - self.start > MAX_ROW_BYTES {
+                        return Err(
+                            self.fault(format_args!("the row is longer than the limit of {MAX_ROW_BYTES} bytes"))
+                        );
+                    } else if self.cells.iter().any(|cell| !cell.is_empty()) {
                         return Ok(true);
                     }
                 }

@@ -1,9 +1,10 @@
-//! A table in a text file: its separator, decimal mark, header and columns, judged from its first rows.
+//! A table in a text file: its header and its rows.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Rows, Separator, chunks, line_end, number, parse_chunks};
+use super::notation::Notation;
+use super::{Names, Rows, Separator, chunks, line_number, number, parse_chunks};
 use crate::error::{Fault, Parsed, shown};
 use crate::names::named_enum;
 
@@ -28,10 +29,12 @@ type Row<'a> = Vec<Cow<'a, str>>;
 
 /// A table whose layout is known and whose rows are still unread.
 pub(crate) struct Sheet<'a> {
-    text: &'a str,
-    separator: Separator,
-    quote: u8,
-    decimal_comma: bool,
+    pub text: &'a str,
+    pub(super) separator: Separator,
+    pub(super) quote: u8,
+    pub(super) notation: Notation,
+    /// The number of rows above the table that were skipped.
+    pub(super) titles: usize,
     /// The first row, without empty cells at its end.
     pub first: Row<'a>,
     /// Where the first row lies.
@@ -41,25 +44,10 @@ pub(crate) struct Sheet<'a> {
     /// The column names, if there are any.
     pub names: Option<Row<'a>>,
     /// Where the data begins.
-    body: usize,
+    pub(super) body: usize,
 }
 
 impl<'a> Sheet<'a> {
-    /// The table that fills a text. Its first row is data until [`take_header`](Self::take_header) is called.
-    pub fn new(text: &'a str) -> Parsed<Self> {
-        // Excel's way to state the separator.
-        if let [b's', b'e', b'p', b'=', byte @ (b'\t' | b'!'..=b'~'), b'\r' | b'\n', ..] = text.as_bytes() {
-            return Self::with_layout(text, line_end(text.as_bytes(), 0).1, Separator::Byte(*byte), b'"');
-        }
-        let split_by = |separator| Self::with_layout(text, 0, separator, b'"');
-        let [tab, semicolon, comma, bar] = b"\t;,|".map(Separator::Byte);
-        let candidates = [tab, semicolon, comma, Separator::Blanks, bar].into_iter();
-        let mut plausible: Vec<_> = candidates.flat_map(split_by).filter(Self::is_plausible).collect();
-        // Blanks inside cells are common, so they never win over a separator that a ragged row speaks against.
-        let even = plausible.iter().position(|sheet| sheet.separator != Separator::Blanks && sheet.is_even());
-        if plausible.is_empty() { split_by(Separator::Blanks) } else { Ok(plausible.swap_remove(even.unwrap_or(0))) }
-    }
-
     /// The table in `text[start..]`.
     pub fn with_layout(text: &'a str, start: usize, separator: Separator, quote: u8) -> Parsed<Self> {
         let mut rows = Rows::new(text, start..text.len(), separator);
@@ -73,35 +61,13 @@ impl<'a> Sheet<'a> {
         while sample.len() < SAMPLE_ROWS && rows.at < first_span.end + SAMPLE_BYTES && rows.advance().unwrap_or(false) {
             sample.push(rows.cells.clone());
         }
-        // Without semicolons, 1,234 is as likely to be a thousand.
-        let shows_comma = |cell: &Cow<str>| {
-            let unambiguous = |(whole, fraction): (&str, &str)| fraction.len() != 3 || whole == "0" || whole.len() > 4;
-            comma_number(cell).is_some()
-                && (separator == Separator::Byte(b';') || cell.split_once(',').is_some_and(unambiguous))
-        };
-        let decimal_comma = first.iter().chain(sample.iter().flatten()).any(shows_comma);
-        let body = first_span.start;
-        Ok(Self { text, separator, quote, decimal_comma, first, first_span, sample, names: None, body })
-    }
-
-    /// Whether the separator splits the first row, and blanks are not the better reading.
-    fn is_plausible(&self) -> bool {
-        let is_number = |cell: &str| number(cell).or_else(|| comma_number(cell)).is_some();
-        let holds_numbers = |cell: &Cow<str>| cell.contains([' ', '\t']) && cell.split_whitespace().all(is_number);
-        self.width() > 1
-            && match self.separator {
-                // Numeric files mix tabs and spaces freely.
-                Separator::Byte(b'\t') => !self.first.iter().all(|cell| is_number(cell) || holds_numbers(cell)),
-                _ => !holds_numbers(&self.first[0]),
-            }
-    }
-
-    fn is_even(&self) -> bool {
-        self.sample.iter().all(|row| self.fits(row))
+        let cells = first.iter().chain(sample.iter().flatten()).map(|cell| &cell[..]);
+        let (notation, body) = (Notation::judge(cells, separator == Separator::Byte(b';')), first_span.start);
+        Ok(Self { text, separator, quote, notation, titles: 0, first, first_span, sample, names: None, body })
     }
 
     #[inline]
-    fn fits(&self, row: &[Cow<str>]) -> bool {
+    pub(super) fn fits(&self, row: &[Cow<str>]) -> bool {
         row.len() == self.width() || (row.len() > self.width() && filled_width(row) <= self.width())
     }
 
@@ -113,9 +79,34 @@ impl<'a> Sheet<'a> {
 
     /// Takes the first row as the column names, if the option says so or leaves it to `judged`.
     pub fn take_header(&mut self, option: Header, judged: bool) {
-        if option == Header::Yes || (option == Header::Auto && judged) {
+        if self.names.is_none() && (option == Header::Yes || (option == Header::Auto && judged)) {
             (self.names, self.body) = (Some(self.first.clone()), self.first_span.end);
+            let mut rows = self.rows();
+            let is_unit = |(column, cell): (usize, &Cow<str>)| {
+                cell.bytes().all(|byte| byte == b'-') || (cell.starts_with(['(', '[']) && self.is_numeric(column))
+            };
+            if rows.advance().is_ok() && !rows.cells.is_empty() && rows.cells.iter().enumerate().all(is_unit) {
+                // A row of units, or a rule, belongs to the header.
+                self.body = rows.at;
+                self.sample.drain(..self.sample.len().min(1));
+            }
         }
+    }
+
+    /// What was skipped above the data.
+    pub fn skipped(&self) -> Vec<String> {
+        let line = |at| line_number(self.text, at);
+        let titles = (self.titles > 0).then(|| format!("rows above the table, skipped: {}", self.titles));
+        let header = self.names.as_ref().map(|_| match (line(self.first_span.start), line(self.body - 1)) {
+            (first, last) if first == last => format!("line {first} is a header"),
+            (first, last) => format!("lines {first} to {last} are a header"),
+        });
+        titles.into_iter().chain(header).collect()
+    }
+
+    /// Whether the first of several columns has an empty name, under which pandas and R write the row numbers.
+    pub fn has_row_names(&self) -> bool {
+        self.width() > 2 && self.first[0].is_empty()
     }
 
     /// Whether the first row holds no number.
@@ -129,39 +120,19 @@ impl<'a> Sheet<'a> {
         2 * numbers > self.sample.len()
     }
 
-    /// The first column that has one of these names, which are spelled as [`plain_name`] gives them.
-    pub fn column_named(&self, wanted: &[&str]) -> Option<usize> {
-        let names = self.names.as_ref()?;
-        wanted.iter().find_map(|wanted| names.iter().position(|name| plain_name(name) == *wanted))
-    }
-
-    /// The column that an option chooses: by name, by number from 1, or by negative number from the end.
-    pub fn chosen_column(&self, option: &str, choice: Option<&str>) -> Parsed<Option<usize>> {
-        let Some(choice) = choice else { return Ok(None) };
-        let names = self.names.as_deref().unwrap_or_default();
-        let exact = names.iter().position(|name| name == choice);
-        let named = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(choice)));
-        let numbered = choice.parse::<isize>().ok().and_then(|place| match place {
-            1.. => Some(place as usize - 1),
-            _ => self.width().checked_add_signed(place),
-        });
-        named.or(numbered.filter(|&column| column < self.width())).map(Some).ok_or_else(|| {
-            let names: String = names.iter().take(12).map(|name| format!("{}, ", shown(name))).collect();
-            let choices = format!("{names}a number from 1 to {}, or -1 for the last", self.width());
-            Fault::at(self.first_span.start, format_args!("{option} {} is not a column; give {choices}", shown(choice)))
-        })
+    pub fn columns(&self) -> Names<'_> {
+        Names { list: self.names.as_deref().unwrap_or_default(), width: self.width(), at: Some(self.first_span.start) }
     }
 
     /// A column as messages name it.
     pub fn describe(&self, column: usize) -> String {
-        let name = self.names.as_ref().map(|names| format!(" ({})", shown(&names[column])));
-        format!("column {}{}", column + 1, name.unwrap_or_default())
+        self.columns().describe(column)
     }
 
     /// The number in a cell, with this table's decimal mark.
     #[inline]
     pub fn number(&self, cell: &str) -> Option<f64> {
-        if self.decimal_comma { comma_number(cell) } else { number(cell) }
+        self.notation.parse(cell)
     }
 
     /// The finite number in a column of the current row.
@@ -222,15 +193,6 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// A column name in lower case, with only its letters and digits.
-pub(crate) fn plain_name(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn filled_width(row: &[Cow<str>]) -> usize {
+pub(super) fn filled_width(row: &[Cow<str>]) -> usize {
     row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-}
-
-fn comma_number(cell: &str) -> Option<f64> {
-    if cell.contains('.') { None } else { number(&cell.replace(',', ".")) }
 }

@@ -22,6 +22,10 @@ fn every_spelling_of_one_list_gives_one_graph() {
         "Weight,Type,Target,Source\n1.5,Directed,2,1\n1,Directed,10,2\n",
         ",a,b,c\n0,1,2,1.5\n1,2,10,1\n",
         "1.000000e+00 2.000000e+00 1.5\n2 1.000000e+01 1\n",
+        "Report,,\n,,\nGroup,,\nsource,target,weight\n-,-,(kg)\n1,2,1.5\n2,10,1\n",
+        "Who knows whom in town\n\n1 2 1.5\n2 10 1\n",
+        "```csv\n1,2,1.5\n2,10,1\n```\n",
+        "\"a\" \"b\" \"c\"\n\"1\" 1 2 1.5\n\"2\" 2 10 1\n",
         "1|2|1.5\n2|10|1\n",
         "1 2 1.5 1082040961\n2 10 1 1082040962\n",
     ] {
@@ -36,6 +40,20 @@ fn ids_of_any_kind_are_kept_and_ordered() {
     assert_eq!(spelled(read("g", "100000000000000000000 9\n7 007\n")), "7-007 9-100000000000000000000");
     assert_eq!(spelled(read("g", "New York\tSão Paulo\nRome\tNew York\n")), "New York-Rome New York-São Paulo");
     assert_eq!(spelled(read("g", "\"a,\"\"b\"\"\",\"c\nd\"\n")), "a,\"b\"-c\nd");
+}
+
+#[test]
+fn two_spellings_of_an_accent_are_one_node_and_one_spelling_is_kept() {
+    assert_eq!(spelled(read("g", "a Zoe\u{308}\nZoë z\n")), "Zoë-a Zoë-z");
+    let alone = read("g", "a Zoe\u{308}\n").unwrap().ids;
+    assert_eq!((&alone.get(0).to_string()[..], alone.finder()("Zoë")), ("Zoe\u{308}", Some(0)));
+}
+
+#[test]
+fn thousands_are_read_where_one_cell_settles_the_marks() {
+    for text in ["1\t2\t1,234.5\n2\t3\t2,000\n", "1;2;1.234,5\n2;3;2.000\n", "1;2;1\u{a0}234,5\n2;3;2\u{202f}000\n"] {
+        assert_eq!(spelled(read("g", text)), "1-2*1234.5 2-3*2000", "{text:?}");
+    }
 }
 
 #[test]
@@ -103,7 +121,7 @@ fn damage_is_refused_with_its_line() {
     assert_refused(read("g", "a,b\n\"c,d\n"), Some(2), "never closed");
     assert_refused(read("g", "a,b\n#rust,c\n"), Some(2), "comment or a row");
     assert_refused(read("g", b"a b\nb caf\xe9\n"), Some(2), "UTF-8");
-    assert_refused(read("g", "Friends\n1 2\n"), Some(1), "title");
+    assert_refused(read("g", "7\n1 2\n"), Some(1), "one cell");
     assert_refused(read("g", "# nothing\n"), None, "no data");
     assert_refused(read("g", "source,target\n"), None, "no nodes");
 }

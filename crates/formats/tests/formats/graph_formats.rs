@@ -2,7 +2,7 @@
 
 use formats::NegativeWeights;
 
-use crate::support::{assert_refused, npy, npz, read, read_with, spelled};
+use crate::support::{archive, assert_refused, npy, npz, read, read_with, spelled};
 
 #[test]
 fn metis_has_blank_nodes_and_leading_numbers() {
@@ -133,4 +133,27 @@ fn networkx_writes_attributes_as_dictionaries() {
     let text = "0 1 {'color': 'red', 'weight': 4}\n1 2 {}\n2 10 {'weight': np.float64(0.5)}\n";
     assert_eq!(spelled(read("g", text)), "0-1*4 1-2 2-10*0.5");
     assert_refused(read("g", format!("{text}3 4 {{'wei")), Some(4), "ID ID");
+}
+
+#[test]
+fn a_stored_graph_of_format_1_opens_and_a_newer_or_damaged_one_does_not() {
+    let list = |values: &[u8]| npy("|u1", false, &format!("({},)", values.len()), values);
+    let file = |version, targets: [u8; 2]| {
+        let members = [
+            ("eigencut_graph", list(&[version])),
+            ("offsets", list(&[0, 1, 2, 2])),
+            ("targets", list(&targets)),
+            ("weights", list(&[3, 3])),
+            ("id_text", list(b"annbobcy")),
+            ("id_ends", list(&[3, 6, 8])),
+        ];
+        archive(&members, false)
+    };
+    assert_eq!(spelled(read("g", file(1, [1, 0]))), "ann-bob*3 cy");
+    assert_refused(read("g", file(2, [1, 0])), None, "format 2");
+    assert_refused(read("g", file(1, [1, 2])), None, "no graph");
+    let mut flipped = file(1, [1, 0]);
+    let letter = flipped.windows(3).position(|word| word == b"bob").unwrap();
+    flipped[letter] = b'r';
+    assert_refused(read("g", flipped), None, "checksum");
 }

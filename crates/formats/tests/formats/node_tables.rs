@@ -2,7 +2,7 @@
 
 use formats::{NodeIds, read_node_pairs, read_node_values};
 
-use crate::support::{assert_refused, source};
+use crate::support::{assert_refused, npy, source};
 
 fn ids() -> NodeIds {
     NodeIds::Integers(vec![5, 7, 9])
@@ -46,4 +46,13 @@ fn doubtful_values_are_refused() {
 fn pairs_keep_their_order() {
     assert_eq!(read_node_pairs(&source("t", "u\tv\n9\t5\n7\t7\n"), &ids()).unwrap(), [[2, 0], [1, 1]]);
     assert_refused(read_node_pairs(&source("t", "5 7\n5 8\n"), &ids()), Some(2), "'8' is not a node");
+}
+
+#[test]
+fn arrays_are_tables_too() {
+    let labels = source("labels", [0, 0, 8, 1, 0, 0, 0, 3, 4, 2, 4]);
+    assert_eq!(read_node_values(&labels, &ids()).unwrap().values, [Some(1), Some(0), Some(1)]);
+    let pairs = |cells: &[u8]| read_node_pairs(&source("t", npy("|u1", false, "(2, 2)", cells)), &ids());
+    assert_eq!(pairs(&[9, 5, 7, 7]).unwrap(), [[2, 0], [1, 1]]);
+    assert_refused(pairs(&[9, 5, 7, 8]), None, "row 2: '8'");
 }

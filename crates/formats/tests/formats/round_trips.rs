@@ -9,6 +9,10 @@ use crate::support::{read, read_with, source, written};
 
 const NODES: usize = 12;
 
+fn parquet() -> Option<OutputFormat> {
+    cfg!(feature = "parquet").then_some(OutputFormat::Parquet)
+}
+
 fn graphs() -> impl Strategy<Value = Graph> {
     let weight = prop_oneof![Just(1.0), 1e-300..1e-290, 0.1..1e6];
     prop::collection::vec(([0..NODES as u32, 0..NODES as u32], weight), 0..40).prop_map(|edges| {
@@ -41,7 +45,7 @@ proptest! {
 
     #[test]
     fn edge_tables_read_back_under_any_names(graph in graphs(), ids in ids()) {
-        for format in [OutputFormat::Tsv, OutputFormat::Csv] {
+        for format in [OutputFormat::Tsv, OutputFormat::Csv, OutputFormat::Npz, OutputFormat::StoredGraph].into_iter().chain(parquet()) {
             let loaded = read("g", written(&Table::of_edges(&graph, &ids), format)).unwrap();
             let find = loaded.ids.finder();
             let order: Vec<_> = (0..NODES).map(|node| find(&ids.get(node).to_string()).unwrap()).collect();
@@ -70,6 +74,18 @@ proptest! {
     }
 
     #[test]
+    fn graphml_and_gml_read_back(graph in graphs()) {
+        let nodes = |node: fn(usize) -> String| (0..NODES).map(node).collect::<String>();
+        let edges = listed(&graph, |u, v, w| format!("<edge source='{u}' target='{v}'><data key='weight'>{w:e}</data></edge>"));
+        let inside = nodes(|node| format!("<node id='{node}'/>")) + &edges.concat();
+        let graphml = format!("<graphml><key id='weight'/><graph>{inside}</graph></graphml>");
+        prop_assert_eq!(&read("g", graphml).unwrap().graph, &graph);
+        let edges = listed(&graph, |u, v, w| format!("edge [ source {u} target {v} weight {w:e} ]\n"));
+        let gml = format!("graph [ {} {} ]", nodes(|node| format!("node [ id {node} ]")), edges.concat());
+        prop_assert_eq!(read("g", gml).unwrap().graph, graph);
+    }
+
+    #[test]
     fn the_order_of_lines_changes_nothing(
         (lines, shuffled) in prop::collection::vec("(1?[0-9]|[1-9][0-9]{0,10}|[a-c]) [1-9][0-9]{0,3}\n", 1..40)
             .prop_flat_map(|lines| (Just(lines.clone()), Just(lines).prop_shuffle()))
@@ -86,7 +102,7 @@ proptest! {
     #[test]
     fn points_read_back_exactly(rows in prop::collection::vec([prop::num::f64::NORMAL | prop::num::f64::SUBNORMAL; 2], 1..9)) {
         let table = Table::new(rows.len()).column("x", |row| rows[row][0]).column("y", |row| rows[row][1]);
-        for format in [OutputFormat::Tsv, OutputFormat::Csv, OutputFormat::Npy] {
+        for format in [OutputFormat::Tsv, OutputFormat::Csv, OutputFormat::Npy].into_iter().chain(parquet()) {
             let source = source("p", written(&table, format));
             let points = read_points(&source, &Default::default()).unwrap().points;
             prop_assert_eq!(&(0..points.len()).map(|point| points.row(point)).collect::<Vec<_>>(), &rows);

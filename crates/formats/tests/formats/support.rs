@@ -68,11 +68,15 @@ pub fn npz(layout: &str, shape: [i32; 2], first: &[i32], second: &[i32], values:
         (names[1], integers(second)),
         ("data", list("<f8", values.len(), values.iter().flat_map(|value| value.to_le_bytes()).collect())),
     ];
+    archive(&members, deflate)
+}
+
+pub fn archive(members: &[(&str, Vec<u8>)], deflate: bool) -> Vec<u8> {
     let method = if deflate { zip::CompressionMethod::Deflated } else { zip::CompressionMethod::Stored };
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         archive.start_file(format!("{name}.npy"), SimpleFileOptions::default().compression_method(method)).unwrap();
-        archive.write_all(&bytes).unwrap();
+        archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
