@@ -70,8 +70,10 @@ impl PointArgs {
         let (id_column, label_column) = (self.id_column.clone(), self.label_column.clone());
         let source = session.open(path)?;
         let name = source.name().to_owned();
-        let LoadedPoints { mut points, ids, labels, format, mut changes } =
-            read_for_good(source, &PointOptions { format, header, id_column, label_column, ignored_columns: self.ignore_columns.clone() })?;
+        let LoadedPoints { mut points, ids, labels, format, mut changes } = read_for_good(
+            source,
+            &PointOptions { format, header, id_column, label_column, ignored_columns: self.ignore_columns.clone() },
+        )?;
         session.record("format", format);
         session.record("dimensions", points.dimensions());
         if self.standardize {

@@ -28,7 +28,8 @@ fn archive(file: &[u8]) -> Parsed<(Neighbors, NodeIds)> {
         return Err(Fault::new("the indices must be integers"));
     }
     let [targets, lengths] = [&indices, &distances].map(Array::to_values);
-    let targets: Vec<_> = (0..targets.len()).map(|at| u32::try_from(targets.get(at) as i64).unwrap_or(u32::MAX)).collect();
+    let targets: Vec<_> =
+        (0..targets.len()).map(|at| u32::try_from(targets.get(at) as i64).unwrap_or(u32::MAX)).collect();
     let lengths: Vec<_> = (0..lengths.len()).map(|at| lengths.get(at)).collect();
     let neighbors = Neighbors::new(&targets, &lengths, indices.shape[1]).map_err(Fault::new)?;
     Ok((neighbors, NodeIds::rows(indices.shape[0])))
