@@ -46,6 +46,18 @@ impl Components {
     }
 }
 
+impl Traversal {
+    /// The components that it found.
+    pub fn components(&self) -> Components {
+        let Self { order, spans } = self;
+        let mut labels = vec![0; order.len()];
+        for (label, span) in (0..).zip(spans) {
+            order[span.nodes.clone()].iter().for_each(|&node| labels[node as usize] = label);
+        }
+        Components { labels, sizes: spans.iter().map(|span| span.nodes.len()).collect() }
+    }
+}
+
 impl Graph {
     /// Searches each component from its lowest node.
     pub fn traverse(&self) -> Traversal {
@@ -82,12 +94,7 @@ impl Graph {
 
     /// The connected components.
     pub fn components(&self) -> Components {
-        let Traversal { order, spans } = self.traverse();
-        let mut labels = vec![0; order.len()];
-        for (label, span) in (0..).zip(&spans) {
-            order[span.nodes.clone()].iter().for_each(|&node| labels[node as usize] = label);
-        }
-        Components { labels, sizes: spans.iter().map(|span| span.nodes.len()).collect() }
+        self.traverse().components()
     }
 
     /// Turns a breadth-first order of some nodes into one that makes sparse products fast; see [`Self::subgraph`].

@@ -1,10 +1,12 @@
 //! The commands. Each has a file with its `Args` and its `run`.
 
+mod cluster;
 mod eigs;
 mod generate;
 mod graph;
 mod info;
 mod knn;
+mod score;
 
 use crate::session::Session;
 
@@ -21,6 +23,10 @@ pub enum Command {
     Graph(graph::Args),
     /// Make a seeded graph or point cloud with a known truth
     Generate(generate::Args),
+    /// Divide the nodes into clusters
+    Cluster(cluster::Args),
+    /// Give every cut objective of a partition, and its agreement with a truth
+    Score(score::Args),
 }
 
 impl Command {
@@ -31,6 +37,8 @@ impl Command {
             Self::Knn(args) => knn::run(args, session),
             Self::Graph(args) => graph::run(args, session),
             Self::Generate(args) => generate::run(args, session),
+            Self::Cluster(args) => cluster::run(args, session),
+            Self::Score(args) => score::run(args, session),
         }
     }
 }

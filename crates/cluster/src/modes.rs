@@ -1,0 +1,137 @@
+//! The eigenvectors that the methods start from.
+
+use graph_core::Graph;
+use lanczos::{MatrixFree, Reference, Tolerance};
+use laplacian::{Accuracy, Block, EigenOptions, Kind, Spectrum};
+use monitor::Monitor;
+use rayon::prelude::*;
+
+use crate::rounding::Embedding;
+use crate::{ClusterOptions, Error, Tally};
+
+/// A graph with the options and the monitor that every step of a method needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub graph: &'a Graph,
+    pub options: &'a ClusterOptions,
+    pub monitor: &'a dyn Monitor,
+}
+
+/// Which Laplacian. Each is M^-½ (L + τI) M^-½ for a diagonal matrix M of masses.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// The masses are the degrees plus τ. This relaxes Ncut.
+    Normalized {
+        /// τ, which makes dangling trees costly to cut off (Qin and Rohe 2013).
+        regularization: f64,
+    },
+    /// The masses are 1, and τ is 0. This relaxes RatioCut.
+    Combinatorial,
+}
+
+impl Form {
+    pub(crate) const SYMMETRIC: Self = Self::Normalized { regularization: 0.0 };
+
+    pub(crate) fn regularization(self) -> f64 {
+        if let Self::Normalized { regularization } = self { regularization } else { 0.0 }
+    }
+
+    /// The mass of a set of nodes.
+    pub(crate) fn mass(self, set: Tally) -> f64 {
+        match self {
+            Self::Normalized { regularization } => set.volume + regularization * set.size as f64,
+            Self::Combinatorial => set.size as f64,
+        }
+    }
+}
+
+/// The smallest eigenpairs of a Laplacian.
+pub(crate) struct Modes {
+    pub form: Form,
+    pub spectrum: Spectrum,
+}
+
+impl Job<'_> {
+    /// Up to `count` pairs, each with a residual of at most `accuracy` times its eigenvalue.
+    pub fn modes(&self, form: Form, count: usize, accuracy: f64) -> Result<Modes, Error> {
+        let options = EigenOptions {
+            count: count.min(self.graph.node_count()),
+            laplacian: if form == Form::Combinatorial { Kind::Combinatorial } else { Kind::Symmetric },
+            solver: self.options.solver,
+            regularization: form.regularization(),
+            accuracy: Accuracy::Relative(accuracy),
+            seed: self.options.seed,
+        };
+        Ok(Modes { form, spectrum: laplacian::eigenpairs(self.graph, &options, self.monitor)? })
+    }
+
+    /// The vectors of the `count` largest eigenvalues of W itself.
+    pub fn affinity_vectors(&self, count: usize) -> Result<Block, Error> {
+        let graph = self.graph;
+        // −W, scaled so that its eigenvalues lie within ±1.
+        let scale = -1.0 / graph.degrees().into_iter().fold(f64::MIN_POSITIVE, f64::max);
+        let operator = MatrixFree::new(graph.node_count(), |vector: &[f64], product: &mut [f64]| {
+            product.par_iter_mut().enumerate().with_min_len(4096).for_each(|(node, entry)| {
+                *entry = scale * graph.edges(node).map(|(other, weight)| weight * vector[other]).sum::<f64>();
+            });
+        });
+        let options = lanczos::Options {
+            tolerance: Tolerance { absolute: 1e-4, relative: 1e-4, floor: 1e-10, reference: Reference::Largest },
+            seed: self.options.seed,
+            monitor: self.monitor,
+            ..lanczos::Options::new(count)
+        };
+        self.monitor.phase("eigenvectors");
+        Ok(lanczos::lanczos(&operator, &options)?.vectors)
+    }
+}
+
+impl Modes {
+    pub fn values(&self) -> &[f64] {
+        &self.spectrum.values
+    }
+
+    /// λₖ₊₁ − λₖ for k = `count`, if the solve reached that far. A gap that may be rounding error is 0.
+    pub fn eigengap(&self, count: usize) -> Option<f64> {
+        let next = *self.values().get(count)?;
+        let gap = next - self.values()[count - 1];
+        let noise = if self.form == Form::Combinatorial { 0.0 } else { 1e-14 };
+        Some(if gap > 1e-9 * next + noise { gap } else { 0.0 })
+    }
+
+    /// The first `count` vectors, or all there are, with rows of unit length.
+    pub fn unit_rows(&self, count: usize) -> Embedding {
+        unit_rows(&self.spectrum.vectors, count)
+    }
+
+    /// The vectors of the random walk, M^-½ x, each times its weight. They are scaled to have entries near 1.
+    pub fn walk_rows(&self, graph: &Graph, weights: &[f64]) -> Embedding {
+        let masses = self.masses(graph);
+        let total: f64 = masses.iter().sum();
+        Embedding::from_fn(masses.len(), weights.len(), |node, row| {
+            // The cap keeps the squared length of a row within single precision.
+            let scale = (total / masses[node]).sqrt();
+            let entries = self.spectrum.vectors.row(node).iter().zip(weights);
+            row.iter_mut()
+                .zip(entries)
+                .for_each(|(slot, (x, weight))| *slot = (x * weight * scale).clamp(-1e15, 1e15) as f32);
+        })
+    }
+
+    /// The mass of each node. An isolated node, which has none, counts as 1.
+    pub fn masses(&self, graph: &Graph) -> Vec<f64> {
+        let masses = graph.degrees().into_iter().map(|degree| self.form.mass(Tally::node(degree)));
+        masses.map(|mass| if mass > 0.0 { mass } else { 1.0 }).collect()
+    }
+}
+
+/// The first `count` columns, or all there are, with rows of unit length. A row of zeros stays.
+pub(crate) fn unit_rows(vectors: &Block, count: usize) -> Embedding {
+    let count = count.min(vectors.columns());
+    Embedding::from_fn(vectors.rows(), count, |node, row| {
+        let entries = &vectors.row(node)[..count];
+        let scale = 1.0 / entries.iter().map(|x| x * x).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+        row.iter_mut().zip(entries).for_each(|(slot, x)| *slot = (x * scale) as f32);
+    })
+}

@@ -1,0 +1,84 @@
+//! The steps around every method: check the request, set fragments aside, number the clusters, gather the evidence.
+
+use graph_core::Graph;
+use graph_core::points::Points;
+use monitor::Monitor;
+
+use crate::fragments::Fragments;
+use crate::methods::{self, Found};
+use crate::modes::Job;
+use crate::numbering::number_by_size;
+use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partition, Scores};
+
+/// Clusters a graph.
+///
+/// With the default method, the nodes of small loose components get [`UNCLUSTERED`](crate::UNCLUSTERED).
+pub fn cluster(graph: &Graph, options: &ClusterOptions, monitor: &dyn Monitor) -> Result<Clustering, Error> {
+    if options.method == Method::CosteiraKanade {
+        return Err(Error::InvalidOption(
+            "costeira-kanade needs points, one trajectory a row; a graph takes any other method".into(),
+        ));
+    }
+    run(Job { graph, options, monitor }, None)
+}
+
+/// Clusters points by a `graph` that was built from them. Where it falls apart, fragments join the nearest cluster.
+///
+/// # Panics
+/// If there is not one node a point.
+pub fn cluster_points(
+    points: &Points,
+    graph: &Graph,
+    options: &ClusterOptions,
+    monitor: &dyn Monitor,
+) -> Result<Clustering, Error> {
+    assert_eq!(points.len(), graph.node_count(), "one node a point");
+    let is_shape = options.method == Method::CosteiraKanade;
+    let shapes = is_shape.then(|| methods::shape_graph(points, options, monitor)).transpose()?;
+    run(Job { graph: shapes.as_ref().unwrap_or(graph), options, monitor }, Some(points))
+}
+
+fn run(job: Job, points: Option<&Points>) -> Result<Clustering, Error> {
+    let Job { graph, options, monitor } = job;
+    options.check()?;
+    let check = |nodes: usize, sizes| match &options.counts {
+        Counts::Given(counts) => counts.iter().try_for_each(|&count| Error::check_count(count, nodes, &sizes)),
+        Counts::Auto => Error::check_count(1, nodes, &sizes),
+    };
+    check(graph.node_count(), 1..=usize::MAX)?;
+    monitor.phase("components");
+    let fragments = Fragments::find(graph, options, points.is_some());
+    let others = fragments.others();
+    check(others.len(), options.sizes())?;
+    let rest = (others.len() < graph.node_count()).then(|| graph.subgraph(&others));
+    let rest = rest.as_ref().unwrap_or(graph);
+
+    let geometric = points.is_some() || fragments.is_thin;
+    let Found { partitions, modes, candidates, splits } = methods::run(Job { graph: rest, ..job }, geometric)?;
+
+    monitor.phase("evidence");
+    let hosts = match points {
+        Some(points) => Some(fragments.nearest(points, &others)),
+        // An isolated node changes no cut and no volume, so any cluster will do.
+        None => (options.method == Method::Ncut).then(|| vec![others[0]; fragments.sizes().len()]),
+    };
+    let finish = |labels: Vec<u32>| {
+        let mut labels = fragments.extend(&others, &labels, hosts.as_deref());
+        let sizes = number_by_size(&mut labels);
+        let of_rest: Vec<u32> = others.iter().map(|&node| labels[node as usize]).collect();
+        let (scores, evidence) =
+            rayon::join(|| Scores::new(graph, &labels), || Evidence::new(rest, &modes, &of_rest, sizes.len()));
+        Partition { labels, sizes, scores, evidence }
+    };
+    Ok(Clustering {
+        partitions: partitions.into_iter().map(finish).collect(),
+        candidates,
+        splits,
+        fragments: fragments.sizes().len(),
+        fragment_nodes: fragments.sizes().iter().sum(),
+        laplacian: modes.form,
+        eigenvalues: modes.spectrum.values,
+        residuals: modes.spectrum.residuals,
+        solves: modes.spectrum.solves,
+    })
+}

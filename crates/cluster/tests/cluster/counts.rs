@@ -1,0 +1,39 @@
+//! Choosing the count, and several counts at once.
+
+use cluster::{ClusterOptions, Counts};
+
+use crate::support::*;
+
+#[test]
+fn the_count_of_a_planted_partition_is_found() {
+    for (groups, mixing) in [(2, 0.1), (7, 0.3), (40, 0.1)] {
+        let (graph, truth) = planted(4000, groups, mixing);
+        let found = run(&graph, &ClusterOptions::default());
+        assert_eq!((found.partitions[0].sizes.len(), found.candidates[0].count), (groups, groups));
+        assert!(ari(found.labels(), &truth) > 0.95);
+    }
+}
+
+#[test]
+fn a_graph_without_groups_is_one_cluster() {
+    for graph in [planted(3000, 1, 0.0).0, grid(40, 50), grid(1, 500), grid(8, 200), clique_chain(&[30]).0] {
+        assert_eq!(run(&graph, &ClusterOptions::default()).partitions[0].sizes.len(), 1);
+    }
+}
+
+#[test]
+fn several_counts_come_in_the_order_given() {
+    let (graph, truth) = planted(1000, 4, 0.1);
+    let found = run(&graph, &ClusterOptions { counts: "6,2,4".parse().unwrap(), ..Default::default() });
+    assert_eq!(found.partitions.iter().map(|partition| partition.sizes.len()).collect::<Vec<_>>(), [6, 2, 4]);
+    assert!(ari(found.labels(), &truth) > 0.99);
+}
+
+#[test]
+fn bad_counts_are_refused() {
+    for text in ["", "0", "2,2", "3,", "-1", "many"] {
+        assert!(text.parse::<Counts>().is_err(), "{text}");
+    }
+    let error = cluster::cluster(&grid(3, 4), &ClusterOptions::new(13), &monitor::Silent).unwrap_err();
+    assert!(error.to_string().contains("12 nodes"));
+}

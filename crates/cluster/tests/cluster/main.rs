@@ -1,0 +1,11 @@
+//! The crate against brute force, closed forms and the examples of the papers.
+
+mod counts;
+mod defaults;
+mod evidence;
+mod flow;
+mod methods;
+mod refinement;
+mod rounding;
+mod scores;
+mod support;
