@@ -60,8 +60,11 @@ pub struct Options<'a> {
     /// An approximate inverse, for [`lobpcg`](crate::lobpcg). Lanczos needs an exact one, and takes it through
     /// [`shift_invert`](crate::shift_invert).
     pub preconditioner: Option<&'a dyn Preconditioner>,
-    /// The most products and solves, counted by the vector. Lanczos stops early when it sees that they will not do.
+    /// The most products and solves, counted by the vector.
     pub max_products: usize,
+    /// [`lanczos`](crate::lanczos) gives up as soon as it foresees that it needs more products than this, for callers
+    /// that have another solver to turn to.
+    pub patience: usize,
     /// Seeds the random start.
     pub seed: u64,
     /// Hears of each iteration, and may cancel.
@@ -78,6 +81,7 @@ impl<'a> Options<'a> {
             start: None,
             preconditioner: None,
             max_products: count.saturating_add(10).saturating_mul(100_000),
+            patience: usize::MAX,
             seed: 0,
             monitor: &Silent,
         }
@@ -131,7 +135,7 @@ impl Convergence {
 }
 
 /// Converged eigenpairs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Eigenpairs {
     /// Ascending, with every copy of a repeated one.
     pub values: Vec<f64>,

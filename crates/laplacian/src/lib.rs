@@ -20,7 +20,7 @@ mod operator;
 mod pencil;
 mod solve;
 
-pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs};
+pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs, eigenvalues};
 pub use error::Error;
 pub use lanczos::{Block, Convergence, Solution};
 pub use solve::{LinearSystem, Preconditioning};

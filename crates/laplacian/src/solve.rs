@@ -9,6 +9,9 @@ use crate::inverse::{self, FactorPlan, Inverse, Prepared};
 use crate::operator::Laplacian;
 use crate::pencil::{Pencil, per_node, pick, positions};
 
+/// A factor may take this many multiplications for each entry of the graph.
+const MULTIPLICATION_LIMIT: f64 = 2000.0;
+
 /// What conjugate gradient is preconditioned with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -75,14 +78,12 @@ impl LinearSystem {
         let local = graph.order_for_locality(&traversal.order);
         let pencil =
             Pencil { graph: graph.subgraph(&local), ground: pick(&pinned, &local), mass: vec![1.0; local.len()] };
-        let plan =
-            inverse::has_small_separators(&traversal.spans[0]).then(|| FactorPlan::new(&pencil, 0.0)).transpose()?;
-        let size = (2 * graph.edge_count() + ground.len()) as f64;
-        let (Prepared { inverse, mut pencil, order }, preconditioning) =
-            match plan.filter(|plan| plan.multiplications() <= 2000.0 * size) {
-                Some(plan) => (plan.factorize()?, Preconditioning::Factor),
-                None => (inverse::multigrid(&pencil, 0.0)?, Preconditioning::Multigrid),
-            };
+        let thin = inverse::has_small_separators(&traversal.spans[0]);
+        let plan = if thin { FactorPlan::if_cheap(&pencil, 0.0, MULTIPLICATION_LIMIT)? } else { None };
+        let (Prepared { inverse, mut pencil, order }, preconditioning) = match plan {
+            Some(plan) => (plan.factorize()?, Preconditioning::Factor),
+            None => (inverse::multigrid(&pencil, 0.0)?, Preconditioning::Multigrid),
+        };
         let order = pick(&local, &order);
         pencil.ground = pick(ground, &order);
         Ok(Self {

@@ -50,7 +50,8 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         accuracy: Accuracy::Residual(args.tol),
         seed: session.common.seed,
     };
-    let spectrum = laplacian::eigenpairs(&graph, &options, session.monitor()).context(name)?;
+    let solve = if session.common.output.is_some() { laplacian::eigenpairs } else { laplacian::eigenvalues };
+    let spectrum = solve(&graph, &options, session.monitor()).context(name)?;
     describe(&spectrum, session);
 
     let Spectrum { values, vectors, residuals, .. } = &spectrum;
@@ -61,7 +62,7 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         .id_array(&ids)
         .array("values", &[count], &values[..])
         .array("residuals", &[count], &residuals[..])
-        .array("vectors", &[nodes, count], vectors.as_slice());
+        .array("vectors", &[nodes, vectors.columns()], vectors.as_slice());
     session.finish(&table)
 }
 

@@ -254,7 +254,7 @@ fn for_each_row<T: Real>(entries: &mut [T], columns: usize, change: impl Fn(usiz
 pub fn scale_rows<T: Real>(entries: &mut [T], columns: usize, factor: impl Fn(usize) -> f64 + Sync) {
     for_each_row(entries, columns, |index, row| {
         let factor = T::narrow(factor(index));
-        row.iter_mut().for_each(|entry| *entry = *entry * factor);
+        row.iter_mut().for_each(|entry| *entry *= factor);
     });
 }
 

@@ -91,7 +91,7 @@ pub(super) fn add<T: Real>(mut few: MatMut<'_, T>, factor: T, many: MatRef<'_, T
                 move || {
                     let [p, q, r, s] = weights;
                     for (target, ((&a, &b), (&c, &d))) in target.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
-                        *target = *target + ((p * a + q * b) + (r * c + s * d));
+                        *target += (p * a + q * b) + (r * c + s * d);
                     }
                 },
             );

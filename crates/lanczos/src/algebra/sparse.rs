@@ -147,11 +147,25 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                 unsafe {
                     for (row, ends) in offsets.windows(2).enumerate() {
                         let mut sums = [T::default(); LANES];
-                        for entry in ends[0]..ends[1] {
+                        let operands = |entry: usize| {
                             let index = *indices.get_unchecked(entry) as usize;
-                            let (weight, values) = (weight(entry, index), source.add(index * width));
+                            (weight(entry, index), source.add(index * width))
+                        };
+                        let term = |(weight, values): (T, *const T), lane: usize| weight * *values.add(lane);
+                        // Four terms are added among themselves first, so that a row is no chain of waiting sums.
+                        let mut entry = ends[0];
+                        while entry + 4 <= ends[1] {
+                            let (a, b) = (operands(entry), operands(entry + 1));
+                            let (c, d) = (operands(entry + 2), operands(entry + 3));
                             for (lane, sum) in sums.iter_mut().enumerate() {
-                                *sum = *sum + weight * *values.add(lane);
+                                *sum += (term(a, lane) + term(b, lane)) + (term(c, lane) + term(d, lane));
+                            }
+                            entry += 4;
+                        }
+                        for entry in entry..ends[1].min(entry + 3) {
+                            let last = operands(entry);
+                            for (lane, sum) in sums.iter_mut().enumerate() {
+                                *sum += term(last, lane);
                             }
                         }
                         for (lane, sum) in sums.iter_mut().enumerate() {
@@ -197,7 +211,7 @@ mod tests {
                 |at, _| at as f64,
                 finish,
             );
-            assert_eq!(target, expected);
+            assert!((target.view() - expected.view()).norm_max() < 1e-8);
         }
     }
 }

@@ -221,7 +221,7 @@ pub(crate) fn entries_mut<'a>(piece: &'a mut MatMut<'_, f64>) -> &'a mut [f64] {
 /// Σᵢ aᵢⱼ bᵢⱼ for each column j of two row-major pieces.
 pub(crate) fn column_dots(left: &[f64], right: &[f64], columns: usize) -> Vec<f64> {
     // Several rows at a time, so that a narrow block still fills the SIMD lanes.
-    let lanes = columns * (32 / columns).max(1);
+    let lanes = columns.max(1) * (32 / columns.max(1)).max(1);
     let mut sums = vec![0.0; lanes];
     super::vectorized(
         #[inline(always)]

@@ -16,7 +16,7 @@ use crate::algebra::vectors;
 use crate::operator::DoublePrecision;
 use crate::{Block, Convergence, Error, Operator, Options, Real, Recurrence, rayleigh_ritz};
 
-const SURVEY_STEPS: usize = 8;
+const SURVEY_STEPS: usize = 7;
 /// The cut-off lies this share of the wanted range above it.
 const MARGIN: f64 = 0.3;
 /// The logarithm of the filter's gain at the lowest wanted eigenvalue. More wastes products; less, orthogonalisation.
@@ -25,11 +25,13 @@ const WANTED_GAIN: f64 = 4.0;
 const LOCKED_GAIN: f64 = 10.0;
 /// Past this, orthogonalisation is already a small part of a step.
 const MOST_DEGREE: f64 = 100.0;
+/// The spectrum is taken to span at least this share of its distance from zero.
+const NARROWEST: f64 = 1e-6;
 
 pub(super) struct Filter<'a, T> {
     operator: &'a dyn Operator,
     recurrence: &'a dyn Recurrence<T>,
-    max_products: usize,
+    patience: usize,
     top: f64,
     /// The lowest eigenvalue that is locked or has been seen.
     bottom: f64,
@@ -53,11 +55,11 @@ impl<'a, T: Real> Filter<'a, T> {
             Some(locked) => rayleigh_ritz(operator, locked.clone(), None, work)?.values[0],
             None => f64::INFINITY,
         };
-        let (polynomial, max_products) = (linear(top), options.max_products);
+        let (polynomial, patience) = (linear(top), options.patience);
         Ok(Self {
             operator,
             recurrence,
-            max_products,
+            patience,
             top,
             bottom,
             wanted_end: top,
@@ -67,43 +69,65 @@ impl<'a, T: Real> Filter<'a, T> {
         })
     }
 
+    /// Whether the spectrum lies so far from zero that this precision blurs it.
+    pub fn is_too_narrow(&self) -> bool {
+        self.bottom.is_finite() && self.top - self.bottom < 1e5 * T::PRECISION * self.top.abs()
+    }
+
     /// The filter for eigenvalues from `lowest` to `wanted_end`.
     fn design(&self, lowest: f64) -> Chebyshev {
         let resolution = (self.top - lowest) * (0.5 / MOST_DEGREE).powi(2);
-        let cutoff = self.wanted_end + (knob("MARGIN", MARGIN) * (self.wanted_end - lowest)).max(resolution);
+        let cutoff = self.wanted_end + (MARGIN * (self.wanted_end - lowest)).max(resolution);
         if cutoff >= lowest.midpoint(self.top) {
             return linear(self.top);
         }
         let shape = Chebyshev::new(cutoff, self.top, 1);
-        let degree = (knob("GAIN", WANTED_GAIN) / shape.growth(lowest)).min(LOCKED_GAIN / shape.growth(self.bottom));
+        let degree = (WANTED_GAIN / shape.growth(lowest)).min(LOCKED_GAIN / shape.growth(self.bottom));
         Chebyshev { degree: degree.clamp(1.0, MOST_DEGREE).round() as usize, ..shape }
     }
 
-    /// Where the spectrum holds more than `wanted` eigenvalues, judging by a factorisation with a random start.
+    /// The number of eigenvalues that a Ritz value stands for, in a factorisation with a random start.
+    fn weight(&self, projection: &Projection, width: usize, node: usize) -> f64 {
+        let share = projection.coordinates.subrows(0, width).col(node).squared_norm_l2() / width as f64;
+        share * self.operator.dimension() as f64
+    }
+
+    /// Where the spectrum holds more than `wanted` eigenvalues.
     fn quantile(&self, projection: &Projection, width: usize, wanted: usize) -> f64 {
-        let (dimension, mut seen) = (self.operator.dimension() as f64, 0.0);
-        let enough = wanted as f64 + 2.0 * (wanted as f64 / width as f64).sqrt() + 1.0;
-        let reached = projection.coordinates.subrows(0, width).col_iter().position(|weights| {
-            seen += weights.squared_norm_l2() * dimension / width as f64;
+        let (enough, mut seen) = (wanted as f64 + 2.0 * (wanted as f64 / width as f64).sqrt() + 1.0, 0.0);
+        let reached = (0..projection.values.len()).position(|node| {
+            seen += self.weight(projection, width, node);
             seen >= enough
         });
         // The Ritz values themselves are upper bounds, and the quadrature is sure only one node further on.
-        let node = reached
-            .map_or(usize::MAX, |node| node + knob("QW", 1.0) as usize * width)
-            .min(wanted)
-            .min(projection.values.len() - 1);
+        let node = reached.map_or(usize::MAX, |node| node + width).min(wanted).min(projection.values.len() - 1);
         self.eigenvalue(projection.values[node])
     }
 
-    /// Gives up at once if the wanted eigenvalues are too small a part of the spectrum for the budget.
-    fn check_outlook(&self, wanted: usize, work: &Convergence) -> Result<(), Error> {
-        let share = (self.wanted_end - self.bottom) / (self.top - self.bottom);
+    /// A guess at where the wanted eigenvalues end, while the survey is still too coarse to tell them apart.
+    ///
+    /// Above a known lowest eigenvalue their number tends to grow as a power, which the first two nodes give.
+    fn extrapolate(&self, projection: &Projection, width: usize, wanted: usize) -> Option<f64> {
+        let nodes = projection.values.get(..2 * width).filter(|nodes| nodes[2 * width - 1] > 1.0)?;
+        let [(near, first), (far, second)] = [0..width, width..2 * width].map(|group| {
+            let place = nodes[group.clone()].iter().map(|&node| self.eigenvalue(node) - self.bottom).sum::<f64>();
+            (place / width as f64, group.map(|node| self.weight(projection, width, node)).sum::<f64>())
+        });
+        // About half of a node's weight lies below it.
+        let power = ((2.0 + second / first).ln() / (far / near).ln()).max(1.0);
+        let is_coarse = first > 4.0 * (wanted + 4) as f64 && self.eigenvalue(nodes[0]) > self.bottom;
+        is_coarse.then(|| self.bottom + near * (2.0 * (wanted + 1) as f64 / first).powf(power.recip()))
+    }
+
+    /// Gives up at once if eigenvalues that end there are too small a part of the spectrum for the caller's patience.
+    fn check_outlook(&self, wanted_end: f64, wanted: usize, work: &Convergence) -> Result<(), Error> {
+        let share = (wanted_end - self.bottom) / (self.top - self.bottom);
         let expected = (20 * self.width(wanted) + 5 * wanted) as f64 / share.max(MOST_DEGREE.powi(-2) / 10.0).sqrt();
-        if self.polynomial.degree > 1 && expected > self.max_products as f64 {
-            Err(Error::NotConverged(*work))
-        } else {
-            Ok(())
+        let hopeless = self.polynomial.degree > 1 && expected > (self.patience.saturating_add(work.products)) as f64;
+        if knob("V", 0.0) > 0.0 {
+            eprintln!("outlook {wanted_end:.2e} {expected:.0} of {}", self.patience);
         }
+        if hopeless { Err(Error::NotConverged(*work)) } else { Ok(()) }
     }
 }
 
@@ -135,20 +159,16 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
             }
             let projection = krylov.project()?;
             let lowest = self.eigenvalue(projection.values[0]);
-            if knob("V", 0.0) > 1.0 {
-                let mut c = 0.0;
-                for j in 0..12.min(krylov.size) {
-                    c += projection.coordinates.subrows(0, krylov.width).col(j).squared_norm_l2()
-                        * self.operator.dimension() as f64
-                        / krylov.width as f64;
-                    eprint!("{:.1e}:{c:.0} ", self.eigenvalue(projection.values[j]));
-                }
-                eprintln!();
-            }
             self.bottom = self.bottom.min(lowest);
+            let magnitude = self.top.abs().max(self.bottom.abs());
+            self.top = self.top.max(self.bottom + NARROWEST * magnitude);
+            if self.is_too_narrow() {
+                return Err(Error::NotConverged(*work));
+            }
             self.wanted_end = self.quantile(&projection, krylov.width, wanted);
             work.residual = self.residual(projection.values[0], projection.residuals[0]);
-            self.check_outlook(wanted, work)?;
+            let guess = self.extrapolate(&projection, krylov.width, wanted);
+            self.check_outlook(guess.unwrap_or(self.wanted_end), wanted, work)?;
             let (better, degree) =
                 (self.design(if self.polynomial.degree == 1 { self.bottom } else { lowest }), self.polynomial.degree);
             if knob("V", 0.0) > 0.0 {
@@ -207,7 +227,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         }
         self.misses = 0;
         self.wanted_end = self.eigenvalue(last);
-        self.check_outlook(wanted, work)?;
+        self.check_outlook(self.wanted_end, wanted, work)?;
         let better = self.design(lowest);
         let changed = better.degree >= 3 * degree && degree < knob("RD", 14.0) as usize
             || largest > LOCKED_GAIN.exp() && degree > 1;
@@ -224,7 +244,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
     }
 
     fn rounding_residual(&self) -> f64 {
-        knob("RR", 4.0) * T::PRECISION * self.polynomial.radius
+        4.0 * T::PRECISION * self.polynomial.radius
     }
 
     fn polish(&self, vectors: &mut Block, values: &[f64], excess: f64, round: i32, work: &mut Convergence) {
@@ -233,8 +253,8 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         let (lowest, last) = (values[0].min(self.bottom), values[values.len() - 1]);
         let share = (knob("PC", 1.0) / excess).clamp(1e-3, 0.1) / 4f64.powi(round);
         let shape = Chebyshev::new(last + share * (self.top - last), self.top, 1);
-        let degree =
-            ((knob("PG", 1.5) * excess).acosh() / shape.growth(last)).min(2.0 * LOCKED_GAIN / shape.growth(lowest));
+        let degree = ((knob("PG", 1.5) * excess.max(3.0)).acosh() / shape.growth(last))
+            .min(2.0 * LOCKED_GAIN / shape.growth(lowest));
         if !(degree.is_finite() && shape.radius > 0.0) {
             return;
         }

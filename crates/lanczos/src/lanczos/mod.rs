@@ -25,6 +25,8 @@ pub fn knob(name: &str, default: f64) -> f64 {
 }
 
 const POLISHING_ROUNDS: i32 = 5;
+/// Polishing ends when a round leaves more than this share of the residual.
+const STALLED: f64 = 0.9;
 
 /// The smallest eigenpairs by thick-restart block Lanczos on a Chebyshev filter that it tunes itself.
 ///
@@ -34,13 +36,14 @@ pub fn lanczos(operator: &dyn Operator, options: &Options) -> Result<Eigenpairs,
         return dense::dense(operator, options);
     }
     let (mut work, mut rough) = (Convergence::default(), None);
-    if let Some(single) = operator.single_precision().filter(|_| knob("F32", 1.0) > 0.0) {
+    if let Some(single) = operator.single_precision() {
         let mut filter = Filter::new(operator, single, options, &mut work)?;
-        let ritz = solve(operator, &mut filter, options, &mut work)?;
-        if ritz.excess(options) <= 1.0 {
-            return Ok(ritz.finish(options.count, work));
+        match solve(operator, &mut filter, options, &mut work) {
+            Ok(ritz) if ritz.excess(options) <= 1.0 => return Ok(ritz.finish(options.count, work)),
+            Ok(ritz) => rough = Some(ritz.vectors),
+            Err(Error::NotConverged(_)) if filter.is_too_narrow() => {}
+            Err(error) => return Err(error),
         }
-        rough = Some(ritz.vectors);
     }
     let (double, options) =
         (DoublePrecision(operator), Options { start: rough.as_ref().or(options.start), ..*options });
@@ -91,7 +94,7 @@ fn solve<T: Real>(
     let mut before = f64::INFINITY;
     for round in 0..POLISHING_ROUNDS {
         let excess = ritz.excess(options);
-        if excess <= 1.0 || excess > 0.7 * before {
+        if excess <= 1.0 || excess > STALLED * before {
             break;
         }
         transform.polish(&mut ritz.vectors, &ritz.values, excess, round, work);

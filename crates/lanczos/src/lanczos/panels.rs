@@ -15,7 +15,7 @@ use crate::algebra::vectors;
 use crate::{Block, Real, Recurrence, Step};
 
 /// The bytes of a row of one panel. Wider ones fall out of the cache.
-const PANEL_BYTES: usize = 32;
+const PANEL_BYTES: usize = 64;
 /// A shorter recurrence says little about the time of a step.
 const TIMED_STEPS: usize = 4;
 /// The way that is not in use looks this much better after each run, so that one unlucky timing does not bar it.

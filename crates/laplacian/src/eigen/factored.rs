@@ -12,6 +12,9 @@ use crate::pencil::Pencil;
 
 /// A reduced pencil needs this many nodes for each vector to resolve them all.
 const NODES_PER_VECTOR: usize = 1000;
+/// A node costs a Lanczos step as much as this many entries of the factor. A stage that saves less than the factor
+/// costs is not worth the error that it adds.
+const ENTRIES_PER_NODE: usize = 60;
 /// More steps in a row would let the null vector grow out of its rounding error.
 const STEPS_PER_CHECK: usize = 2;
 /// If inverse iteration needs more, Lanczos at full size is faster.
@@ -73,8 +76,11 @@ fn reduced_guesses(
         (options.count + 1 + options.count / knob("GD", 16.0) as usize).next_multiple_of(4)
     };
     let depth = inverse
-        .reduced_sizes()
-        .take_while(|&size| size >= knob("NPV", NODES_PER_VECTOR as f64) as usize * width)
+        .stage_sizes()
+        .take_while(|&(before, after)| {
+            after >= knob("NPV", NODES_PER_VECTOR as f64) as usize * width
+                && (before - after) * knob("EPN", ENTRIES_PER_NODE as f64) as usize >= inverse.core_entries()
+        })
         .count();
     if depth == 0 {
         return Ok(None);

@@ -4,6 +4,7 @@ mod choice;
 mod factored;
 mod options;
 
+use choice::Solved;
 use graph_core::{Graph, Span, Traversal};
 use lanczos::{Block, Convergence, Eigenpairs, Operator};
 use monitor::{Monitor, Silent};
@@ -63,6 +64,15 @@ struct Part {
 /// A node without edges counts as a component, with the eigenvalue zero. Where there are more components than wanted
 /// pairs, the vectors are those of the largest components.
 pub fn eigenpairs(graph: &Graph, options: &EigenOptions, monitor: &dyn Monitor) -> Result<Spectrum, Error> {
+    solve(graph, options, true, monitor)
+}
+
+/// [`eigenpairs`] with no columns in [`Spectrum::vectors`], which saves the time and memory of putting them in order.
+pub fn eigenvalues(graph: &Graph, options: &EigenOptions, monitor: &dyn Monitor) -> Result<Spectrum, Error> {
+    solve(graph, options, false, monitor)
+}
+
+fn solve(graph: &Graph, options: &EigenOptions, with_vectors: bool, monitor: &dyn Monitor) -> Result<Spectrum, Error> {
     let (nodes, count) = (graph.node_count(), options.count);
     options.check(nodes)?;
     if nodes.saturating_mul(count) > MOST_ENTRIES {
@@ -92,7 +102,14 @@ pub fn eigenpairs(graph: &Graph, options: &EigenOptions, monitor: &dyn Monitor) 
         for part in spans[large..].par_iter().map(|span| solve(span, &Silent)).collect::<Vec<_>>() {
             parts.push(part?);
         }
-        Ok(merge(&parts, nodes, count, solves))
+        let chosen = lowest(&parts, count);
+        let after_zeros = |each: fn(&Eigenpairs) -> &[f64]| {
+            let rest = chosen.iter().map(|&(part, column)| each(&parts[part].pairs)[column]);
+            std::iter::repeat_n(0.0, count - chosen.len()).chain(rest).collect()
+        };
+        let vectors = if with_vectors { gather_vectors(&parts, &chosen, nodes, count) } else { Block::zeros(nodes, 0) };
+        let (values, residuals) = (after_zeros(|pairs| &pairs.values), after_zeros(|pairs| &pairs.residuals));
+        Ok(Spectrum { values, vectors, residuals, solves })
     })
 }
 
@@ -107,6 +124,10 @@ fn solve_component(
     let nodes = graph.order_for_locality(breadth_first);
     let pencil = pencil_of(graph.subgraph(&nodes), options);
     let count = wanted.min(nodes.len() - usize::from(options.regularization == 0.0));
+    if count == 0 {
+        let pairs = Eigenpairs { vectors: Block::zeros(nodes.len(), 0), ..Eigenpairs::default() };
+        return Ok(finish(&pencil, nodes, pairs, options.laplacian));
+    }
     let degrees = || (0..pencil.len()).map(|node| pencil.diagonal(node));
     let norm = pencil.upper_bound();
     let unit = match options.laplacian {
@@ -119,21 +140,14 @@ fn solve_component(
     if options.laplacian == Kind::RandomWalk {
         tolerance.absolute = tolerance.absolute.max(tolerance.floor);
     }
-    let mut part = if count == 0 {
-        let vectors = Block::zeros(nodes.len(), 0);
-        let pairs =
-            Eigenpairs { values: Vec::new(), vectors, residuals: Vec::new(), convergence: Convergence::default() };
-        return Ok(finish(&pencil, nodes, pairs, options.laplacian));
-    } else {
-        let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
-        let solved = choice::solve(pencil, span, options.solver, &request)?;
-        let convergence = solved.pairs.convergence;
-        let record = SolveRecord { nodes: nodes.len(), solver: solved.solver, reason: solved.reason, convergence };
-        let nodes = solved.order.map_or_else(|| nodes.clone(), |order| pick(&nodes, &order));
-        Part { record: Some(record), ..finish(&solved.pencil, nodes, solved.pairs, options.laplacian) }
+    let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
+    let Solved { pairs, reordered, solver, reason } = choice::solve(&pencil, span, options.solver, &request)?;
+    let record = Some(SolveRecord { nodes: nodes.len(), solver, reason, convergence: pairs.convergence });
+    let (pencil, nodes) = match reordered {
+        Some((pencil, order)) => (pencil, pick(&nodes, &order)),
+        None => (pencil, nodes),
     };
-    part.pairs.values.iter_mut().for_each(|value| *value = value.max(0.0));
-    Ok(part)
+    Ok(Part { record, ..finish(&pencil, nodes, pairs, options.laplacian) })
 }
 
 fn pencil_of(graph: Graph, options: &EigenOptions) -> Pencil {
@@ -162,20 +176,19 @@ fn finish(pencil: &Pencil, nodes: Vec<u32>, mut pairs: Eigenpairs, kind: Kind) -
         });
         let to_walk = |block: &mut Block| {
             block.scale_rows(|node| pencil.mass[node].sqrt().recip());
-            block.column_norms()
-        };
-        let stretched = to_walk(&mut residuals);
-        for block in null_vector.iter_mut().chain([&mut pairs.vectors]) {
-            let norms = to_walk(block);
+            let norms = block.column_norms();
             block.for_each_row(|_, row| row.iter_mut().zip(&norms).for_each(|(entry, norm)| *entry /= norm));
-            pairs.residuals = stretched.iter().zip(&norms).map(|(residual, norm)| residual / norm).collect();
-        }
+            norms
+        };
+        let (stretched, norms) = (to_walk(&mut residuals), to_walk(&mut pairs.vectors));
+        pairs.residuals = stretched.iter().zip(&norms).map(|(residual, norm)| residual / norm).collect();
+        null_vector.as_mut().map(to_walk);
     }
     Part { nodes, null_vector, pairs, record: None }
 }
 
-/// The `count` smallest pairs of all parts, in the graph's own order of nodes.
-fn merge(parts: &[Part], nodes: usize, count: usize, solves: Vec<SolveRecord>) -> Spectrum {
+/// The part and column of each of the `count` smallest pairs that is no null vector.
+fn lowest(parts: &[Part], count: usize) -> Vec<(usize, usize)> {
     let zeros = parts.iter().filter(|part| part.null_vector.is_some()).count();
     let pairs =
         parts.iter().enumerate().flat_map(|(at, part)| (0..part.pairs.values.len()).map(move |column| (at, column)));
@@ -183,10 +196,14 @@ fn merge(parts: &[Part], nodes: usize, count: usize, solves: Vec<SolveRecord>) -
     let value = |&(part, column): &(usize, usize)| parts[part].pairs.values[column];
     chosen.sort_by(|a, b| value(a).total_cmp(&value(b)));
     chosen.truncate(count - zeros);
+    chosen
+}
 
+/// The null vectors and then the chosen ones, in the graph's own order of nodes.
+fn gather_vectors(parts: &[Part], chosen: &[(usize, usize)], nodes: usize, count: usize) -> Block {
     let signs: Vec<_> = parts.iter().map(|part| part.pairs.vectors.column_signs()).collect();
     let mut moves = vec![Vec::new(); parts.len()];
-    for (target, &(part, column)) in (zeros..).zip(&chosen) {
+    for (target, &(part, column)) in (count - chosen.len()..).zip(chosen) {
         moves[part].push((column, target, signs[part][column]));
     }
     let mut homes = vec![(NO_PART, 0); nodes];
@@ -203,9 +220,5 @@ fn merge(parts: &[Part], nodes: usize, count: usize, solves: Vec<SolveRecord>) -
         let source = part.pairs.vectors.row(row);
         moves[index].iter().for_each(|&(column, target, sign)| entries[target] = sign * source[column]);
     });
-    let after_zeros = |each: &dyn Fn(&(usize, usize)) -> f64| {
-        std::iter::repeat_n(0.0, zeros).chain(chosen.iter().map(each)).collect()
-    };
-    let residuals = after_zeros(&|&(part, column)| parts[part].pairs.residuals[column]);
-    Spectrum { values: after_zeros(&value), vectors, residuals, solves }
+    vectors
 }

@@ -10,10 +10,8 @@ use faer::sparse::linalg::{SupernodalThreshold, SymbolicSupernodalParams, amd};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMat};
 use faer::{Par, Side};
 use graph_core::Graph;
-use lanczos::Block;
-use rayon::prelude::*;
 
-use super::supernodal;
+use super::subtrees::Subtrees;
 use crate::Error;
 use crate::pencil::Pencil;
 
@@ -25,11 +23,6 @@ pub(super) struct Analysis {
     places: Vec<usize>,
     pub entries: f64,
     pub multiplications: f64,
-}
-
-pub(super) struct Cholesky {
-    symbolic: SymbolicCholesky<usize>,
-    values: Vec<f64>,
 }
 
 fn too_large(_: faer::sparse::FaerError) -> Error {
@@ -58,7 +51,7 @@ impl Analysis {
     }
 
     /// Factors M^-½ (L + G + shift · M) M^-½ of a pencil on the graph that was analysed.
-    pub fn factorize(self, pencil: &Pencil, shift: f64) -> Result<Cholesky, Error> {
+    pub fn factorize(self, pencil: &Pencil, shift: f64) -> Result<Subtrees, Error> {
         let order = SymmetricOrdering::Custom(PermRef::new_checked(&self.order, &self.places, pencil.len()));
         let relax = [(4, 1.0), (16, lanczos::knob("RX", 0.2)), (48, 0.1), (usize::MAX, 0.05)];
         let parameters = CholeskySymbolicParams {
@@ -91,43 +84,10 @@ impl Analysis {
                 Default::default(),
             )
             .map_err(|_| Error::OutOfRange)?;
-        Ok(Cholesky { symbolic, values })
-    }
-}
-
-impl Cholesky {
-    /// Solves for the columns of a row-major block, in place. Threads take a few columns each.
-    pub fn apply(&self, vectors: &mut [f64], width: usize) {
-        match width {
-            1 => self.apply_by::<1>(vectors, width),
-            2..=4 => self.apply_by::<2>(vectors, width),
-            5..=8 => self.apply_by::<4>(vectors, width),
-            _ => self.apply_by::<8>(vectors, width),
-        }
-    }
-
-    fn apply_by<const LANES: usize>(&self, vectors: &mut [f64], width: usize) {
-        let SymbolicCholeskyRaw::Supernodal(symbolic) = self.symbolic.raw() else {
+        let SymbolicCholeskyRaw::Supernodal(supernodes) = symbolic.raw() else {
             unreachable!("the factor was forced to be supernodal")
         };
-        let (order, places) = self.symbolic.perm().expect("an order was given").arrays();
-        let solve = |first: usize| {
-            let mut panel = Block::zeros(order.len(), LANES);
-            panel.for_each_row(|place, row| {
-                let source = &vectors[order[place] * width..][first..width];
-                row.iter_mut().zip(source).for_each(|(to, from)| *to = *from);
-            });
-            supernodal::solve::<LANES>(
-                SupernodalLltRef::new(symbolic, &self.values),
-                panel.as_mut_slice().as_chunks_mut().0,
-            );
-            panel
-        };
-        let panels: Vec<_> = (0..width).into_par_iter().step_by(LANES).map(solve).collect();
-        vectors.par_chunks_mut(width).zip(places).with_min_len(4096).for_each(|(row, &place)| {
-            for (lanes, panel) in row.chunks_mut(LANES).zip(&panels) {
-                lanes.iter_mut().zip(panel.row(place)).for_each(|(to, from)| *to = *from);
-            }
-        });
+        let (order, places) = symbolic.perm().expect("an order was given").arrays();
+        Ok(Subtrees::new(SupernodalLltRef::new(supernodes, &values), order, places))
     }
 }

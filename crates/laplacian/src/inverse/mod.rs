@@ -9,14 +9,18 @@ mod cholesky;
 mod elimination;
 mod multigrid;
 mod stage;
-mod supernodal;
+mod strips;
+mod subtrees;
 
-use cholesky::{Analysis, Cholesky};
+use std::sync::Mutex;
+
+use cholesky::Analysis;
 use elimination::Elimination;
 use graph_core::{Graph, Span};
 use lanczos::{Block, Preconditioner};
 use multigrid::Multigrid;
 use stage::Stage;
+use subtrees::Subtrees;
 
 use crate::Error;
 use crate::pencil::{Pencil, pick, positions};
@@ -25,9 +29,15 @@ use crate::pencil::{Pencil, pick, positions};
 const FREE_DEGREE: usize = 3;
 /// Past this degree, minimum-degree ordering with supernodes beats elimination in rounds.
 const FACTOR_DEGREE: usize = 12;
+/// A cheap factor has at most this many entries for each one of the graph.
+const FILL_LIMIT: f64 = 20.0;
+/// A hub has this many times the mean number of neighbours.
+const HUB_DEGREE: usize = 20;
+/// A larger core with hubs takes long even to order, and its factor is almost always dense.
+const MOST_CORE_EDGES_WITH_HUBS: usize = 1_500_000;
 
 enum Core {
-    Exact(Cholesky),
+    Exact(Subtrees),
     Approximate(Multigrid),
 }
 
@@ -55,7 +65,30 @@ pub(crate) struct FactorPlan<'a> {
 
 impl<'a> FactorPlan<'a> {
     pub fn new(pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
+        Self::after(
+            elimination::in_stages(pencil, shift, lanczos::knob("FD", FACTOR_DEGREE as f64) as usize),
+            pencil,
+            shift,
+        )
+    }
+
+    /// The plan, if the factor is sparse and takes at most this many multiplications for each entry of the graph.
+    pub fn if_cheap(pencil: &'a Pencil, shift: f64, multiplications: f64) -> Result<Option<Self>, Error> {
         let eliminations = elimination::in_stages(pencil, shift, lanczos::knob("FD", FACTOR_DEGREE as f64) as usize);
+        let core = &core_of(pencil, &eliminations).graph;
+        if core.edge_count() > MOST_CORE_EDGES_WITH_HUBS && has_hubs(core) {
+            return Ok(None);
+        }
+        let (plan, size) = (Self::after(eliminations, pencil, shift)?, size_of_graph(&pencil.graph));
+        if lanczos::knob("V", 0.0) > 0.0 {
+            eprintln!("plan {:.2e} {:.2e} size {size}", plan.entries(), plan.analysis.multiplications);
+        }
+        let is_cheap =
+            plan.entries() <= FILL_LIMIT * size + 1e6 && plan.analysis.multiplications <= multiplications * size + 1e8;
+        Ok(is_cheap.then_some(plan))
+    }
+
+    fn after(eliminations: Vec<Elimination>, pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
         let analysis = Analysis::new(&core_of(pencil, &eliminations).graph)?;
         Ok(Self { pencil, shift, eliminations, analysis })
     }
@@ -63,11 +96,6 @@ impl<'a> FactorPlan<'a> {
     /// The number of entries in the factor.
     pub fn entries(&self) -> f64 {
         self.eliminations.iter().map(|stage| stage.entries() as f64).sum::<f64>() + self.analysis.entries
-    }
-
-    /// The multiplications that computing it takes.
-    pub fn multiplications(&self) -> f64 {
-        self.analysis.multiplications
     }
 
     pub fn factorize(self) -> Result<Prepared, Error> {
@@ -110,9 +138,17 @@ fn assemble(
 }
 
 impl Inverse {
-    /// The size of the pencil that each stage leaves. Its nodes are the last ones in the order.
-    pub fn reduced_sizes(&self) -> impl Iterator<Item = usize> {
-        self.stages.iter().map(|stage| stage.reduced.len())
+    /// The size of the pencil before and after each stage. The nodes that it leaves are the last ones in the order.
+    pub fn stage_sizes(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.stages.iter().map(|stage| (stage.len(), stage.reduced.len()))
+    }
+
+    /// The entries of the core's factor, which every solve reads however far the pencil is reduced.
+    pub fn core_entries(&self) -> usize {
+        match &self.core {
+            Core::Exact(factor) => factor.entries(),
+            Core::Approximate(_) => 0,
+        }
     }
 
     /// The pencil that `depth` stages leave, with the mass of the eliminated nodes lumped onto the others.
@@ -154,12 +190,30 @@ impl Preconditioner for Inverse {
     }
 }
 
+/// Lends `count` pieces of scratch. They are taken out for the call, so that no lock is held while rayon runs other work.
+fn with_scratch<T: Default>(store: &Mutex<Vec<T>>, count: usize, work: impl FnOnce(&mut [T])) {
+    let exchange = |pieces| std::mem::replace(&mut *store.lock().expect("never poisoned"), pieces);
+    let mut scratch = exchange(Vec::new());
+    scratch.resize_with(count, T::default);
+    work(&mut scratch);
+    exchange(scratch);
+}
+
 /// Whether breadth-first levels show the small separators of a road network or a flat mesh, whose factor is sparse.
 pub(crate) fn has_small_separators(span: &Span) -> bool {
     span.width.pow(2) <= 30 * span.nodes.len() && span.depth >= 20
 }
 
-/// Whether a graph without such levels is worth ordering at all, which itself takes long where the factor is dense.
-pub(crate) fn may_factor_well(graph: &Graph, _span: &Span) -> bool {
-    graph.edge_count() <= 2_000_000
+/// Whether a factor is worth planning at all. The widest level of a mesh shows its cost, but hubs make every level wide.
+pub(crate) fn may_factor_well(graph: &Graph, span: &Span) -> bool {
+    (span.width as f64).powi(3) <= 30_000.0 * size_of_graph(graph) || has_hubs(graph)
+}
+
+fn has_hubs(graph: &Graph) -> bool {
+    let largest = graph.offsets().windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
+    largest * graph.node_count() > HUB_DEGREE * graph.targets().len()
+}
+
+fn size_of_graph(graph: &Graph) -> f64 {
+    (graph.targets().len() + graph.node_count()) as f64
 }

@@ -10,7 +10,8 @@ use graph_core::Groups;
 use lanczos::{Block, SparseRows, scale_rows};
 
 use super::aggregation::aggregate;
-use super::cholesky::{Analysis, Cholesky};
+use super::cholesky::Analysis;
+use super::subtrees::Subtrees;
 use crate::Error;
 use crate::pencil::{Pencil, per_node};
 
@@ -43,7 +44,7 @@ struct Scratch {
 
 pub(super) struct Multigrid {
     levels: Vec<Level>,
-    coarsest: Cholesky,
+    coarsest: Subtrees,
     /// M^½, which leads from the operator's coordinates to the Laplacian's and back.
     roots: Vec<f64>,
     scratch: Mutex<Vec<Scratch>>,
@@ -85,14 +86,9 @@ impl Multigrid {
 
     /// One cycle on the columns of a row-major block, in place.
     pub fn apply(&self, vectors: &mut [f64], width: usize) {
-        // The blocks are taken out for the call, so that no lock is held while rayon may run other work.
-        let exchange = |blocks| std::mem::replace(&mut *self.scratch.lock().expect("never poisoned"), blocks);
-        let mut scratch = exchange(Vec::new());
-        scratch.resize_with(self.levels.len(), Scratch::default);
         scale_rows(vectors, width, |node| self.roots[node]);
-        self.cycle(0, vectors, width, &mut scratch);
+        super::with_scratch(&self.scratch, self.levels.len(), |scratch| self.cycle(0, vectors, width, scratch));
         scale_rows(vectors, width, |node| self.roots[node]);
-        exchange(scratch);
     }
 
     /// Replaces a right-hand side at one level by its approximate solution.

@@ -83,7 +83,8 @@ impl Stage {
                 }
             }
         }
-        let ranges = upward[1..].iter().map(|sweep| sweep.rows.clone()).chain([eliminated..positions.len()]);
+        let ranges =
+            upward[1..].iter().map(|sweep| sweep.rows.clone()).chain(std::iter::once(eliminated..positions.len()));
         let downward = ranges.collect::<Vec<_>>().into_par_iter().map(|rows| {
             let offsets: Vec<_> =
                 starts[rows.start..=rows.end].iter().map(|start| start - starts[rows.start]).collect();

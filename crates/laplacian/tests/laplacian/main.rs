@@ -1,0 +1,7 @@
+//! Eigenpairs and linear solves against closed forms and dense solves.
+
+mod closed_forms;
+mod graphs;
+mod random_graphs;
+mod systems;
+mod verify;

@@ -1,0 +1,76 @@
+use graph_core::Graph;
+use laplacian::{Accuracy, EigenOptions, Error, Kind, eigenpairs};
+use monitor::Silent;
+
+use crate::graphs::*;
+use crate::verify::{SOLVERS, assert_spectrum, dense_eigenvalues};
+
+const KINDS: [Kind; 3] = [Kind::Symmetric, Kind::RandomWalk, Kind::Combinatorial];
+
+fn check(graph: &Graph, count: usize, regularization: f64, seed: u64) {
+    for laplacian in KINDS {
+        let expected = dense_eigenvalues(graph, laplacian, regularization);
+        for solver in SOLVERS {
+            let options = EigenOptions { laplacian, solver, regularization, seed, ..EigenOptions::new(count) };
+            assert_spectrum(graph, &options, &expected);
+        }
+    }
+}
+
+#[test]
+fn connected_graphs_agree_with_a_dense_solve() {
+    for seed in 0..12 {
+        let pick = |values: &[usize]| values[seed as usize % values.len()];
+        let graph = random(330, pick(&[0, 60, 1500]), pick(&[330, 12]), pick(&[0, 0, 2, 3]) as f64, seed);
+        check(&graph, pick(&[2, 3, 6, 17, 31]), 0.0, seed);
+    }
+}
+
+#[test]
+fn disconnected_graphs_agree_with_a_dense_solve() {
+    let twin = random(150, 100, 20, 1.0, 1);
+    let graph = union(&[path(2).graph, twin.clone(), path(1).graph, random(200, 300, 200, 0.0, 2), twin]);
+    for count in [1, 3, 5, 6, 18] {
+        check(&graph, count, 0.0, 0);
+    }
+    check(&from_edges(120, []), 4, 0.0, 0);
+}
+
+#[test]
+fn regularized_graphs_agree_with_a_dense_solve() {
+    let pairs = union(&vec![path(2).graph; 30]);
+    check(&random(300, 200, 30, 1.0, 3), 7, 0.3, 0);
+    check(&union(&[pairs, path(1).graph, random(300, 400, 300, 0.0, 4)]), 9, 0.5, 0);
+}
+
+#[test]
+fn scaling_all_weights_changes_only_the_unit() {
+    let graph = random(300, 300, 40, 1.0, 5);
+    for factor in [1e-30, 1e-9, 1e9, 1e30] {
+        check(&from_edges(300, edges(&graph).map(|(u, v, weight)| (u, v, weight * factor))), 5, 0.0, 0);
+    }
+}
+
+#[test]
+fn weak_links_between_dense_parts_are_resolved() {
+    let parts = union(&(0..5).map(|seed| random(70, 400, 70, 0.0, seed)).collect::<Vec<_>>());
+    for weak in [1e-3, 1e-6, 1e-14] {
+        let links = (1..5).map(|part| (part * 70 - 1, part * 70, weak * part as f64));
+        let graph = from_edges(350, edges(&parts).chain(links));
+        check(&graph, 3, 0.0, 0);
+        check(&graph, 8, 0.0, 0);
+    }
+}
+
+#[test]
+fn bad_requests_are_refused() {
+    let error = |options| eigenpairs(&path(5).graph, &options, &Silent).unwrap_err();
+    assert_eq!(error(EigenOptions::new(6)), Error::TooManyPairs { count: 6, nodes: 5 });
+    let two = EigenOptions::new(2);
+    let accuracy = Accuracy::Residual(f64::NAN);
+    for options in
+        [EigenOptions::new(0), EigenOptions { accuracy, ..two }, EigenOptions { regularization: -1.0, ..two }]
+    {
+        assert!(matches!(error(options), Error::InvalidOption(_)));
+    }
+}
