@@ -65,7 +65,7 @@ impl RowAccumulator {
     /// Writes the row, leaving out the self-loop of `node`, and starts an empty one.
     #[inline]
     pub fn flush(&mut self, node: u32, rows: &mut Rows) {
-        self.touched.sort_unstable();
+        sort_distinct(&mut self.touched);
         for target in self.touched.drain(..) {
             let weight = std::mem::take(&mut self.sums[target as usize]);
             if target != node {
@@ -73,6 +73,25 @@ impl RowAccumulator {
             }
         }
         rows.end_row();
+    }
+}
+
+/// Sorts distinct nodes. A short row is placed by counting, which has no branch to mispredict.
+#[inline]
+fn sort_distinct(nodes: &mut [u32]) {
+    match nodes.len() {
+        ..=8 => place_by_rank::<8>(nodes),
+        9..=16 => place_by_rank::<16>(nodes),
+        17..=32 => place_by_rank::<32>(nodes),
+        _ => nodes.sort_unstable(),
+    }
+}
+
+#[inline]
+fn place_by_rank<const MOST: usize>(nodes: &mut [u32]) {
+    let padded: [u32; MOST] = std::array::from_fn(|at| nodes.get(at).copied().unwrap_or(u32::MAX));
+    for &node in &padded[..nodes.len()] {
+        nodes[padded.iter().map(|&other| u32::from(other < node)).sum::<u32>() as usize] = node;
     }
 }
 

@@ -43,7 +43,7 @@ mod ritz;
 pub use algebra::{Block, Real, SparseRows, scale_rows, vectorized};
 pub use conjugate_gradient::{Solution, SolveOptions, conjugate_gradient};
 pub use dense::{MAX_DENSE_DIMENSION, dense, is_small};
-pub use lanczos::{knob, lanczos, shift_invert};
+pub use lanczos::{lanczos, shift_invert};
 pub use lobpcg::lobpcg;
 pub use monitor::{Cancelled, Monitor, Progress, Silent};
 pub use operator::{MatrixFree, Operator, Preconditioner, Recurrence, RowOperator, Step, SymmetricMatrix};

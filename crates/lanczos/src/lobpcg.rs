@@ -27,9 +27,10 @@ pub fn lobpcg(operator: &dyn Operator, options: &Options) -> Result<Eigenpairs, 
     let width = (options.count + guards).next_multiple_of(4);
     let mut block = Block::random(operator.dimension(), width, options.seed);
     if let Some(start) = options.start {
-        // The last column stays random, in case the guesses miss an eigenvector altogether.
-        let guesses = start.columns().min(width - 1);
-        vectors::copy(block.view_mut().subcols_mut(0, guesses), start.view().subcols(0, guesses));
+        let (guesses, norms) = (start.columns().min(width), start.column_norms());
+        let scale = |i: usize, j: usize| if i == j { vectors::guess_weight(norms[j], start.rows()) } else { 0.0 };
+        let weights = Mat::from_fn(start.columns(), guesses, scale);
+        vectors::subtract(block.view_mut().subcols_mut(0, guesses), &[start.view()], weights.as_ref());
     }
     let mut work = Convergence::default();
     let (mut best_excess, mut best_trace, mut idle) = (f64::INFINITY, f64::INFINITY, 0);
@@ -77,7 +78,7 @@ impl<'a> Iteration<'a> {
             work.residual = active.iter().map(|&j| residuals[j]).fold(0.0, f64::max);
             let progress = Progress { done: count - active.len(), total: count, residual: Some(work.residual) };
             self.options.monitor.progress(progress)?;
-            if active.is_empty() && step > 0 && self.guards_are_above(&residuals, limits[count - 1]) {
+            if active.is_empty() && step > 0 {
                 break;
             }
             work.check_budget(self.options.max_products)?;
@@ -85,13 +86,6 @@ impl<'a> Iteration<'a> {
             self.step(&active, work)?;
         }
         Ok(self.current)
-    }
-
-    /// Whether the guard vectors have settled enough to show that none is on its way below the wanted pairs.
-    fn guards_are_above(&self, residuals: &[f64], limit: f64) -> bool {
-        let (last, guard) = (self.options.count - 1, self.values.len() - 1);
-        let settled = |j: usize| residuals[j] <= (self.values[j] - self.values[last]).max(1e3 * limit);
-        self.options.start.is_none() || settled(guard) || residuals[guard] <= 0.3 * self.values[guard].abs()
     }
 
     /// Puts A X − X Λ in `corrections`, and returns the norms of its columns.

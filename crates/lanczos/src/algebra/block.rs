@@ -236,18 +236,23 @@ impl<T: Real> PartialEq for Block<T> {
 
 fn for_each_row<T: Real>(entries: &mut [T], columns: usize, change: impl Fn(usize, &mut [T]) + Sync) {
     entries.par_chunks_mut(ROWS_PER_TASK * columns.max(1)).enumerate().for_each(|(task, chunk)| {
-        let mut run = |columns| {
-            (task * ROWS_PER_TASK..).zip(chunk.chunks_exact_mut(columns)).for_each(|(index, row)| change(index, row));
-        };
+        let first = task * ROWS_PER_TASK;
         // The common narrow widths as constants, so that a row costs no loop.
         match columns {
-            1 => run(1),
-            2 => run(2),
-            4 => run(4),
-            8 => run(8),
-            _ => run(columns),
+            1 => change_each(chunk, 1, first, &change),
+            2 => change_each(chunk, 2, first, &change),
+            4 => change_each(chunk, 4, first, &change),
+            8 => change_each(chunk, 8, first, &change),
+            _ => change_each(chunk, columns, first, &change),
         }
     });
+}
+
+#[inline(always)]
+fn change_each<T>(entries: &mut [T], columns: usize, first: usize, change: &impl Fn(usize, &mut [T])) {
+    for (index, row) in (first..).zip(entries.chunks_exact_mut(columns)) {
+        change(index, row);
+    }
 }
 
 /// Multiplies each row of a row-major matrix by `factor(row)`.

@@ -206,6 +206,13 @@ pub(crate) fn randomize<T: Real>(target: MatMut<'_, T>, seed: u64) {
     });
 }
 
+/// What to multiply a guess of this norm by before adding it to a random vector of this length.
+///
+/// A hundredth of noise stays, in case the guesses miss an eigenvector altogether.
+pub(crate) fn guess_weight(norm: f64, length: usize) -> f64 {
+    if norm > 0.0 { 100.0 * (length as f64).sqrt() / norm } else { 0.0 }
+}
+
 /// The entries of a row-major piece.
 pub(crate) fn entries_mut<'a>(piece: &'a mut MatMut<'_, f64>) -> &'a mut [f64] {
     let (rows, columns) = piece.shape();

@@ -8,7 +8,6 @@
 use faer::{MatMut, MatRef};
 
 use super::chebyshev::Chebyshev;
-use super::knob;
 use super::krylov::{Krylov, Projection};
 use super::panels::Panels;
 use super::transform::Transform;
@@ -23,6 +22,10 @@ const MARGIN: f64 = 0.3;
 const WANTED_GAIN: f64 = 4.0;
 /// The same at a locked eigenvalue, whose rounding error the filter must not blow up past the wanted vectors.
 const LOCKED_GAIN: f64 = 10.0;
+/// The wanted range is taken to be up to this many times as wide as its extrapolation.
+const GUESS_SAFETY: f64 = 4.0;
+/// From this degree on, a sharper filter does not win back the basis that it throws away.
+const RETUNE_BELOW: usize = 14;
 /// Past this, orthogonalisation is already a small part of a step.
 const MOST_DEGREE: f64 = 100.0;
 /// The spectrum is taken to span at least this share of its distance from zero.
@@ -122,27 +125,14 @@ impl<'a, T: Real> Filter<'a, T> {
     /// Gives up at once if eigenvalues that end there are too small a part of the spectrum for the caller's patience.
     fn check_outlook(&self, wanted_end: f64, wanted: usize, work: &Convergence) -> Result<(), Error> {
         let share = (wanted_end - self.bottom) / (self.top - self.bottom);
-        let expected = (20 * self.width(wanted) + 5 * wanted) as f64 / share.max(MOST_DEGREE.powi(-2) / 10.0).sqrt();
+        let expected =
+            (20 * super::block_width(wanted) + 5 * wanted) as f64 / share.max(MOST_DEGREE.powi(-2) / 10.0).sqrt();
         let hopeless = self.polynomial.degree > 1 && expected > (self.patience.saturating_add(work.products)) as f64;
-        if knob("V", 0.0) > 0.0 {
-            eprintln!("outlook {wanted_end:.2e} {expected:.0} of {}", self.patience);
-        }
         if hopeless { Err(Error::NotConverged(*work)) } else { Ok(()) }
     }
 }
 
 impl<T: Real> Transform<T> for Filter<'_, T> {
-    fn width(&self, wanted: usize) -> usize {
-        knob(
-            "W",
-            match wanted {
-                ..=2 => wanted,
-                3..48 => 4,
-                _ => 8,
-            } as f64,
-        ) as usize
-    }
-
     fn start(
         &mut self,
         krylov: &mut Krylov<T>,
@@ -153,7 +143,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         (self.polynomial, self.misses) = (linear(self.top), 0);
         loop {
             krylov.start(None)?;
-            while krylov.size < knob("SURVEY", SURVEY_STEPS as f64) as usize * krylov.width && !krylov.is_full() {
+            while krylov.size < SURVEY_STEPS * krylov.width && !krylov.is_full() {
                 krylov.extend(&mut |input, output| self.apply(input, output, work))?;
                 work.iterations += 1;
             }
@@ -169,11 +159,11 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
             work.residual = self.residual(projection.values[0], projection.residuals[0]);
             let guess = self.extrapolate(&projection, krylov.width, wanted);
             self.check_outlook(guess.unwrap_or(self.wanted_end), wanted, work)?;
-            let (better, degree) =
-                (self.design(if self.polynomial.degree == 1 { self.bottom } else { lowest }), self.polynomial.degree);
-            if knob("V", 0.0) > 0.0 {
-                eprintln!("survey {lowest:.2e} {:.2e} {} -> {}", self.wanted_end, degree, better.degree);
+            if let Some(guess) = guess {
+                self.wanted_end = self.wanted_end.min(self.bottom + GUESS_SAFETY * (guess - self.bottom));
             }
+            let degree = self.polynomial.degree;
+            let better = self.design(if degree == 1 { self.bottom } else { lowest.min(guess.unwrap_or(lowest)) });
             if 2 * better.degree <= 3 * degree {
                 return if guesses.is_some() { krylov.start(guesses) } else { Ok(()) };
             }
@@ -229,14 +219,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         self.wanted_end = self.eigenvalue(last);
         self.check_outlook(self.wanted_end, wanted, work)?;
         let better = self.design(lowest);
-        let changed = better.degree >= 3 * degree && degree < knob("RD", 14.0) as usize
-            || largest > LOCKED_GAIN.exp() && degree > 1;
-        if knob("V", 0.0) > 0.0 {
-            eprintln!(
-                "adapt {lowest:.2e} {:.2e} {} -> {} {changed} res {:.1e} prod {}",
-                self.wanted_end, degree, better.degree, work.residual, work.products
-            );
-        }
+        let changed = better.degree >= 3 * degree && degree < RETUNE_BELOW || largest > LOCKED_GAIN.exp() && degree > 1;
         if changed {
             self.polynomial = better;
         }
@@ -251,17 +234,14 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         // Rounding error is spread over the whole spectrum, and the part of it at eigenvalue μ adds μ − λ times itself
         // to a residual. So only the part above a cut-off needs damping, and each round lowers the cut-off.
         let (lowest, last) = (values[0].min(self.bottom), values[values.len() - 1]);
-        let share = (knob("PC", 1.0) / excess).clamp(1e-3, 0.1) / 4f64.powi(round);
+        let share = (1.0 / excess).clamp(1e-3, 0.1) / 4f64.powi(round);
         let shape = Chebyshev::new(last + share * (self.top - last), self.top, 1);
-        let degree = ((knob("PG", 1.5) * excess.max(3.0)).acosh() / shape.growth(last))
-            .min(2.0 * LOCKED_GAIN / shape.growth(lowest));
+        let degree =
+            ((1.5 * excess.max(3.0)).acosh() / shape.growth(last)).min(2.0 * LOCKED_GAIN / shape.growth(lowest));
         if !(degree.is_finite() && shape.radius > 0.0) {
             return;
         }
         let steps = Chebyshev { degree: degree.ceil().min(10.0 * MOST_DEGREE) as usize, ..shape }.steps();
-        if knob("V", 0.0) > 0.0 {
-            eprintln!("polish excess {excess:.1} degree {} after {}", steps.len(), work.products);
-        }
         self.panels.converted().run(&DoublePrecision(self.operator), &steps, None, vectors.view_mut());
         work.products += steps.len() * vectors.columns();
     }

@@ -67,12 +67,10 @@ impl<T: Real> Krylov<T> {
         let mut first = columns(&mut self.storage, self.length).subcols_mut(self.locked, self.width);
         vectors::randomize(first.rb_mut(), seed);
         if let Some(guesses) = guesses {
-            // A hundredth of noise stays, in case the guesses miss an eigenvector altogether.
             let mut mixed = Block::<T>::zeros(self.length, self.width);
             let norms = guesses.column_norms();
             let mut mixture = Block::<f64>::random(norms.len(), self.width, !seed);
-            let size = (self.length as f64 / norms.len() as f64).sqrt();
-            mixture.scale_rows(|guess| if norms[guess] > 0.0 { 100.0 * size / norms[guess] } else { 0.0 });
+            mixture.scale_rows(|guess| vectors::guess_weight(norms[guess], self.length / norms.len()));
             vectors::combine(mixed.view_mut(), guesses.view(), mixture.view());
             vectors::subtract(first, &[mixed.view()], Mat::identity(self.width, self.width).as_ref());
         }

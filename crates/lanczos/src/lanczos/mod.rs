@@ -19,11 +19,6 @@ use crate::{
     Block, Convergence, Eigenpairs, Error, Operator, Options, Preconditioner, Real, Ritz, dense, rayleigh_ritz,
 };
 
-/// Temporary.
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 const POLISHING_ROUNDS: i32 = 5;
 /// Polishing ends when a round leaves more than this share of the residual.
 const STALLED: f64 = 0.9;
@@ -71,6 +66,15 @@ pub fn shift_invert(
     )
 }
 
+/// A wider block needs more products, but each costs less, since one pass over the matrix serves them all.
+fn block_width(wanted: usize) -> usize {
+    match wanted {
+        ..=2 => wanted,
+        3..48 => 4,
+        _ => 8,
+    }
+}
+
 fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
     let converged = ritz.excess(options) <= 1.0;
     let pairs = ritz.finish(options.count, work);
@@ -114,7 +118,7 @@ fn find_every_copy<T: Real>(
     let (mut wanted, mut bar) = (count, f64::INFINITY);
     for pass in 0.. {
         let locked = [options.locked_views(), vec![found.vectors.view()]].concat();
-        let width = transform.width(wanted);
+        let width = block_width(wanted);
         let batch = Run { options, locked, wanted, width, bar, pass }.converge(transform, work)?;
         let unsure_from = batch.may_hide_more(width);
         found = found.merge(batch, count);

@@ -40,10 +40,7 @@ impl<T: Real> Panels<T> {
         let (rows, columns) = output.shape();
         let by_columns = self.seconds[1] < self.seconds[0];
         let threads = if by_columns { rayon::current_num_threads().min(columns) } else { 1 };
-        let width = columns
-            .div_ceil(threads)
-            .next_power_of_two()
-            .min(super::knob("PB", PANEL_BYTES as f64) as usize / size_of::<T>());
+        let width = columns.div_ceil(threads).next_power_of_two().min(PANEL_BYTES / size_of::<T>());
         self.blocks.resize_with(self.blocks.len().max(threads), Default::default);
         let ranges: Vec<_> = (0..columns).step_by(width).map(|first| (first, width.min(columns - first))).collect();
         let mut seconds = 0.0;

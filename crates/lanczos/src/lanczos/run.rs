@@ -3,7 +3,6 @@
 use faer::MatRef;
 use monitor::Progress;
 
-use super::knob;
 use super::krylov::{Krylov, Projection};
 use super::transform::Transform;
 use crate::{Block, Convergence, Error, Options, Real};
@@ -12,6 +11,8 @@ use crate::{Block, Convergence, Error, Options, Real};
 const COPY_DISTANCE: f64 = 30.0;
 /// A Ritz value this far below the largest drowns in its rounding error, and waits until that one is locked.
 const DYNAMIC_RANGE: f64 = 1e6;
+/// A restart drops this share of the basis beyond the wanted vectors.
+const RENEWED_SHARE: f64 = 0.55;
 
 /// Converged pairs, ascending.
 pub(super) struct Batch {
@@ -71,8 +72,7 @@ impl Run<'_> {
         let (wanted, width, options) = (self.wanted, self.width, self.options);
         let dimension = self.locked[0].nrows();
         let free = dimension - self.locked.iter().map(|vectors| vectors.ncols()).sum::<usize>();
-        let capacity = ((knob("CAP", 2.0) * wanted as f64) as usize + (knob("CAPW", 8.0) as usize * width).max(20))
-            .min(free - 2 * width);
+        let capacity = (2 * wanted + (8 * width).max(20)).min(free - 2 * width);
         let mut krylov = Krylov::new(dimension, &self.locked, width, capacity, options.seed ^ self.pass << 32);
         transform.start(&mut krylov, wanted, options.start.filter(|_| self.pass == 0), work)?;
         let mut unchecked_steps = 0;
@@ -104,11 +104,8 @@ impl Run<'_> {
             if transform.adapt(&projection, wanted, work)? {
                 krylov.start_from_ritz(&projection, wanted + width)?;
             } else {
-                let steps = ((knob("KEEP", 0.55) * (capacity - wanted) as f64) as usize / width).max(2);
-                krylov.restart(
-                    &projection,
-                    capacity - (steps + 1) * width + width.min(capacity - wanted - steps * width),
-                );
+                let steps = ((RENEWED_SHARE * (capacity - wanted) as f64) as usize / width).max(2);
+                krylov.restart(&projection, capacity - steps * width);
             }
         }
     }
@@ -124,7 +121,7 @@ impl Run<'_> {
             let (ritz_value, ritz_residual) = (leading[j], projection.residuals[j]);
             let residual = transform.residual(ritz_value, ritz_residual);
             // What this precision cannot resolve is left to the polishing.
-            let rounding = knob("FL", 1.0) * T::PRECISION * largest.abs().max(ritz_value.abs());
+            let rounding = T::PRECISION * largest.abs().max(ritz_value.abs());
             let above_bar = transform.eigenvalue(ritz_value + 10.0 * ritz_residual) > self.bar
                 && ritz_residual <= 1e-4 * ritz_value.abs();
             let near_error = (values[j] - transform.eigenvalue(ritz_value + ritz_residual)).abs();

@@ -7,9 +7,6 @@ use crate::algebra::vectors;
 use crate::{Block, Convergence, Error, Preconditioner, Real};
 
 pub(super) trait Transform<T: Real> {
-    /// The block width for this many pairs.
-    fn width(&self, wanted: usize) -> usize;
-
     /// Starts the factorisation, and chooses the transform's parameters if it has any.
     fn start(
         &mut self,
@@ -55,17 +52,6 @@ pub(super) struct Inverse<'a> {
 }
 
 impl Transform<f64> for Inverse<'_> {
-    fn width(&self, wanted: usize) -> usize {
-        super::knob(
-            "IW",
-            match wanted {
-                ..=2 => wanted,
-                3..48 => 4,
-                _ => 8,
-            } as f64,
-        ) as usize
-    }
-
     fn apply(&mut self, input: MatRef<'_, f64>, output: MatMut<'_, f64>, work: &mut Convergence) {
         self.panel.assign(input);
         self.inverse.apply(&mut self.panel);

@@ -4,7 +4,7 @@
 //! pencil that they leave (Guyan 1965), its vectors are extended to all nodes, and a few steps of inverse iteration on
 //! the whole block finish them. Where the reduction could hide an eigenvalue, Lanczos runs at full size.
 
-use lanczos::{Block, Convergence, Eigenpairs, Error, Options, Preconditioner, Reference, Tolerance, knob};
+use lanczos::{Block, Convergence, Eigenpairs, Error, Options, Preconditioner, Reference, Tolerance};
 
 use crate::inverse::Inverse;
 use crate::operator::Laplacian;
@@ -46,9 +46,6 @@ pub(super) fn eigenpairs(
         }
         let ritz = lanczos::rayleigh_ritz(&operator, vectors, options.locked, &mut work)?;
         let excess = ritz.excess(&options);
-        if knob("V", 0.0) > 0.0 {
-            eprintln!("inverse iteration excess {excess:.2}");
-        }
         if excess <= 1.0 {
             break ritz.finish(options.count, Convergence::default());
         }
@@ -70,16 +67,11 @@ fn reduced_guesses(
     options: &Options,
     work: &mut Convergence,
 ) -> Result<Option<Block>, Error> {
-    let width = if options.count == 1 {
-        2
-    } else {
-        (options.count + 1 + options.count / knob("GD", 16.0) as usize).next_multiple_of(4)
-    };
+    let width = if options.count == 1 { 2 } else { (options.count + 1 + options.count / 16).next_multiple_of(4) };
     let depth = inverse
         .stage_sizes()
         .take_while(|&(before, after)| {
-            after >= knob("NPV", NODES_PER_VECTOR as f64) as usize * width
-                && (before - after) * knob("EPN", ENTRIES_PER_NODE as f64) as usize >= inverse.core_entries()
+            after >= NODES_PER_VECTOR * width && (before - after) * ENTRIES_PER_NODE >= inverse.core_entries()
         })
         .count();
     if depth == 0 {
@@ -104,9 +96,6 @@ fn reduced_guesses(
     // The block ends where the eigenvalues beyond it, whatever the reduction did to them, are above the wanted ones.
     let is_unwanted = |value: f64| 1.0 / (inverse.hidden_time(depth) + 1.0 / value) > pairs.values[options.count - 1];
     let needed = pairs.values.iter().position(|&value| is_unwanted(value));
-    if knob("V", 0.0) > 0.0 {
-        eprintln!("reduced depth {depth} n {} {needed:?} {:?}", pencil.len(), pairs.convergence);
-    }
     Ok(needed.map(|needed| {
         pairs.vectors.truncate(if needed < 3 { needed } else { needed.next_multiple_of(4) });
         inverse.extend(depth, &pairs.vectors)

@@ -17,14 +17,13 @@ pub(super) fn aggregate(graph: &Graph) -> (Vec<u32>, usize) {
     let nodes = graph.node_count();
     let heaviest = per_node(nodes, |node| graph.edges(node).fold(0.0, |most, (_, weight)| weight.max(most)));
     let (mut groups, mut count, mut followers) = (vec![FREE; nodes], 0, Vec::new());
-    let most = lanczos::knob("MF", MOST_FOLLOWERS as f64) as usize;
     for seed in 0..nodes {
         if groups[seed] != FREE {
             continue;
         }
         let willing = |&(other, weight): &(usize, f64)| groups[other] == FREE && weight >= STRONG * heaviest[other];
         followers.clear();
-        followers.extend(graph.edges(seed).filter(willing).map(|(other, _)| other).take(most));
+        followers.extend(graph.edges(seed).filter(willing).map(|(other, _)| other).take(MOST_FOLLOWERS));
         // A seed with a single follower would rather join a neighbour's group, if it has one to join.
         let has_home =
             || graph.edges(seed).any(|(other, weight)| groups[other] != FREE && weight >= STRONG * heaviest[seed]);

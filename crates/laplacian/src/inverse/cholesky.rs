@@ -53,7 +53,8 @@ impl Analysis {
     /// Factors M^-½ (L + G + shift · M) M^-½ of a pencil on the graph that was analysed.
     pub fn factorize(self, pencil: &Pencil, shift: f64) -> Result<Subtrees, Error> {
         let order = SymmetricOrdering::Custom(PermRef::new_checked(&self.order, &self.places, pencil.len()));
-        let relax = [(4, 1.0), (16, lanczos::knob("RX", 0.2)), (48, 0.1), (usize::MAX, 0.05)];
+        // Supernodes of up to each width may be merged at the price of this share of zeros.
+        let relax = [(4, 1.0), (16, 0.2), (48, 0.1), (usize::MAX, 0.05)];
         let parameters = CholeskySymbolicParams {
             supernodal_flop_ratio_threshold: SupernodalThreshold::FORCE_SUPERNODAL,
             supernodal_params: SymbolicSupernodalParams { relax: Some(&relax) },

@@ -78,14 +78,6 @@ pub(super) fn in_stages(pencil: &Pencil, shift: f64, most_neighbors: usize) -> V
             (kept, current) = (pick(&kept, &staying), Cow::Owned(reduced));
         }
         if let Cow::Owned(reduced) = current {
-            if lanczos::knob("V", 0.0) > 0.0 {
-                eprintln!(
-                    "stage rounds {} n {} m {} time {hidden_time:.1e}",
-                    rounds.len(),
-                    reduced.len(),
-                    reduced.graph.edge_count()
-                );
-            }
             stages.push(Elimination { eliminated, rounds, kept, reduced, hidden_time });
         }
         if exhausted {
@@ -105,8 +97,8 @@ fn choose(pencil: &Pencil, pivots: &[f64], most_neighbors: usize) -> (Vec<u32>, 
         let rank = (share * (sample.len() - 1) as f64) as usize;
         *sample.select_nth_unstable_by(rank, f64::total_cmp).1
     };
-    let most_neighbors = (quantile(&|node| degree(node) as f64, lanczos::knob("DQ", 0.5)) as usize)
-        .clamp(super::FREE_DEGREE, most_neighbors);
+    let most_neighbors =
+        (quantile(&|node| degree(node) as f64, 0.5) as usize).clamp(super::FREE_DEGREE, most_neighbors);
     let most_time = 2.0 * quantile(&time, 0.9);
     let eligible = per_node(nodes, |node| degree(node) <= most_neighbors && time(node) <= most_time);
 

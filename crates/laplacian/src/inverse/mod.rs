@@ -31,6 +31,8 @@ const FREE_DEGREE: usize = 3;
 const FACTOR_DEGREE: usize = 12;
 /// A cheap factor has at most this many entries for each one of the graph.
 const FILL_LIMIT: f64 = 20.0;
+/// The cube of the widest breadth-first level, for each entry of the graph, above which a mesh has no cheap factor.
+const MOST_WIDTH_CUBED: f64 = 30_000.0;
 /// A hub has this many times the mean number of neighbours.
 const HUB_DEGREE: usize = 20;
 /// A larger core with hubs takes long even to order, and its factor is almost always dense.
@@ -65,24 +67,17 @@ pub(crate) struct FactorPlan<'a> {
 
 impl<'a> FactorPlan<'a> {
     pub fn new(pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
-        Self::after(
-            elimination::in_stages(pencil, shift, lanczos::knob("FD", FACTOR_DEGREE as f64) as usize),
-            pencil,
-            shift,
-        )
+        Self::after(elimination::in_stages(pencil, shift, FACTOR_DEGREE), pencil, shift)
     }
 
     /// The plan, if the factor is sparse and takes at most this many multiplications for each entry of the graph.
     pub fn if_cheap(pencil: &'a Pencil, shift: f64, multiplications: f64) -> Result<Option<Self>, Error> {
-        let eliminations = elimination::in_stages(pencil, shift, lanczos::knob("FD", FACTOR_DEGREE as f64) as usize);
+        let eliminations = elimination::in_stages(pencil, shift, FACTOR_DEGREE);
         let core = &core_of(pencil, &eliminations).graph;
         if core.edge_count() > MOST_CORE_EDGES_WITH_HUBS && has_hubs(core) {
             return Ok(None);
         }
         let (plan, size) = (Self::after(eliminations, pencil, shift)?, size_of_graph(&pencil.graph));
-        if lanczos::knob("V", 0.0) > 0.0 {
-            eprintln!("plan {:.2e} {:.2e} size {size}", plan.entries(), plan.analysis.multiplications);
-        }
         let is_cheap =
             plan.entries() <= FILL_LIMIT * size + 1e6 && plan.analysis.multiplications <= multiplications * size + 1e8;
         Ok(is_cheap.then_some(plan))
@@ -206,7 +201,7 @@ pub(crate) fn has_small_separators(span: &Span) -> bool {
 
 /// Whether a factor is worth planning at all. The widest level of a mesh shows its cost, but hubs make every level wide.
 pub(crate) fn may_factor_well(graph: &Graph, span: &Span) -> bool {
-    (span.width as f64).powi(3) <= 30_000.0 * size_of_graph(graph) || has_hubs(graph)
+    (span.width as f64).powi(3) <= MOST_WIDTH_CUBED * size_of_graph(graph) || has_hubs(graph)
 }
 
 fn has_hubs(graph: &Graph) -> bool {

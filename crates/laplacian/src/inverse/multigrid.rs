@@ -61,9 +61,6 @@ impl Multigrid {
             let diagonal = per_node(nodes, |node| graph.degree(node) + ground[node]);
             ground = per_node(count, |group| groups.members(group).iter().map(|&node| ground[node as usize]).sum());
             let coarse = graph.contract(&labels, count);
-            if lanczos::knob("V", 0.0) > 0.0 {
-                eprintln!("level n {} m {}", count, coarse.edge_count());
-            }
             let ((offsets, targets, weights), (starts, members)) = (graph.into_parts(), groups.into_parts());
             levels.push(Level {
                 pattern: SparseRows::new(offsets, targets),
@@ -122,8 +119,7 @@ impl Multigrid {
             None => self.cycle(depth + 1, coarse, width, deeper),
             Some(next) => {
                 // With B the cycle, B (first − second · A B) is the best such inverse of A that never overshoots.
-                let lowest = lanczos::knob("LO", LOWEST);
-                let (first, second) = (4.0 / (1.0 + lowest), 4.0 / (1.0 + lowest).powi(2));
+                let (first, second) = (4.0 / (1.0 + LOWEST), 4.0 / (1.0 + LOWEST).powi(2));
                 own.coarse_right.reshape(groups, width);
                 let once = own.coarse_right.as_mut_slice();
                 once.copy_from_slice(coarse);
