@@ -61,9 +61,9 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
             for same in row.chunk_by(|a, b| a.0 == b.0) {
                 let mut seen = [0.0f64; 2];
                 same.iter().for_each(|&(_, way, weight)| seen[usize::from(way)] = seen[usize::from(way)].max(weight));
-                let needed = if connection == Connection::Mutual { seen[0].min(seen[1]) } else { seen[0].max(seen[1]) };
-                if needed > 0.0 && same[0].0 as usize != node {
-                    rows.push(same[0].0, weights.combine(seen[0], seen[1]));
+                let weight = weights.weighting.join(seen, connection);
+                if weight > 0.0 && same[0].0 as usize != node {
+                    rows.push(same[0].0, weight);
                 }
             }
             rows.end_row();
@@ -110,7 +110,7 @@ pub(super) fn within(
             let distance = space.distance(squared);
             if distance <= radius {
                 let weight =
-                    weights.combine(weights.one_way(own, other, distance), weights.one_way(other, own, distance));
+                    weights.weighting.combine(weights.one_way(own, other, distance), weights.one_way(other, own, distance));
                 row.extend(
                     copies.members(other).iter().filter(|&&copy| copy as usize != point).map(|&to| (to, weight)),
                 );

@@ -14,6 +14,7 @@
 
 mod assemble;
 mod bridges;
+mod kernel;
 mod links;
 mod options;
 mod weights;
@@ -23,6 +24,7 @@ use monitor::Monitor;
 use crate::Graph;
 use crate::neighbors::{Distinct, Goal, Neighbors, SearchReport, Space, search};
 use crate::points::Points;
+pub use kernel::{Kernel, Step};
 pub use links::{BrokenLinks, LinkError, Links};
 pub use options::{AffinityError, Connection, GraphOptions, Weighting};
 use weights::Weights;
@@ -51,6 +53,15 @@ pub fn graph_from_points(
     options: &GraphOptions,
     monitor: &dyn Monitor,
 ) -> Result<(Graph, GraphReport), AffinityError> {
+    graph_and_kernel(points, options, monitor).map(|(graph, report, _)| (graph, report))
+}
+
+/// [`graph_from_points`], with the kernel that joins new points to the graph.
+pub fn graph_and_kernel(
+    points: &Points,
+    options: &GraphOptions,
+    monitor: &dyn Monitor,
+) -> Result<(Graph, GraphReport, Kernel), AffinityError> {
     options.check()?;
     if options.connection == Connection::Full {
         options.check_edges(points.len() as f64 * (points.len() as f64 - 1.0) / 2.0)?;
@@ -65,11 +76,7 @@ pub fn graph_from_points(
 
     monitor.phase("graph");
     let weights = Weights::new(&neighbors, options.weighting);
-    let radius = match options.connection {
-        Connection::Nearest | Connection::Mutual => None,
-        Connection::Ball { radius } => Some(radius),
-        Connection::Full => Some(f64::INFINITY),
-    };
+    let radius = options.connection.radius();
     let graph = match radius {
         Some(radius) => assemble::within(&space, &distinct, radius, &weights, options, monitor)?,
         None => assemble::from_lists(&neighbors, &weights, options.connection),
@@ -89,8 +96,8 @@ pub fn graph_from_points(
         bridges: bridges.len(),
     };
     drop(neighbors);
-    let graph = assemble::edited(graph, &bridges);
-    Ok((weights::normalize_density(graph, options.density_exponent), report))
+    let (graph, densities) = weights::normalize_density(assemble::edited(graph, &bridges), options.density_exponent);
+    Ok((graph, report, Kernel::new(options, &weights, &distinct, densities)))
 }
 
 /// The graph of neighbours that were found elsewhere, whose distances are in the metric of the options.
@@ -102,7 +109,7 @@ pub fn graph_from_neighbors(
     options: &GraphOptions,
 ) -> Result<(Graph, GraphReport), AffinityError> {
     options.check()?;
-    if !matches!(options.connection, Connection::Nearest | Connection::Mutual) {
+    if options.connection.radius().is_some() {
         return Err(AffinityError::InvalidOption("a ball or a fully connected graph needs the points themselves"));
     }
     let nearest = neighbors.truncated(options.neighbors);
@@ -111,5 +118,5 @@ pub fn graph_from_neighbors(
     let components = graph.components().sizes.len();
     let report =
         GraphReport { search: None, neighbors: nearest.count(), sigma: weights.sigma(), components, bridges: 0 };
-    Ok((weights::normalize_density(graph, options.density_exponent), report))
+    Ok((weights::normalize_density(graph, options.density_exponent).0, report))
 }

@@ -1,11 +1,11 @@
 //! The choices in building a graph from points, and their checks.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::neighbors::{Metric, SearchError, SearchOptions};
 
 /// Which pairs of points get an edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Connection {
     /// Either is among the nearest neighbours of the other.
@@ -23,7 +23,7 @@ pub enum Connection {
 }
 
 /// The weight of an edge of length d between the points i and j.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Weighting {
     /// The mean over both ends of exp(−4d²/rᵢ²), with rᵢ the distance to the last neighbour. In a neighbour graph, an
@@ -44,7 +44,7 @@ pub enum Weighting {
 }
 
 /// How to build a graph from points.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GraphOptions {
     /// Which pairs get an edge.
     pub connection: Connection,
@@ -90,6 +90,17 @@ pub enum AffinityError {
     TooManyEdges { edges: f64, limit: usize },
     #[error(transparent)]
     Search(#[from] SearchError),
+}
+
+impl Connection {
+    /// How far the edges reach, unless they join neighbours.
+    pub(super) fn radius(self) -> Option<f64> {
+        match self {
+            Self::Nearest | Self::Mutual => None,
+            Self::Ball { radius } => Some(radius),
+            Self::Full => Some(f64::INFINITY),
+        }
+    }
 }
 
 impl GraphOptions {

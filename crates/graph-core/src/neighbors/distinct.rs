@@ -61,15 +61,18 @@ impl Distinct {
         Groups::new(&self.labels, self.firsts.len())
     }
 
-    /// Turns the lists of the distinct points into those of all points.
+    /// Turns the lists of the distinct points into those of all points of the space, or of its guests.
     pub fn neighbors_of_all(&self, lists: &Lists, count: usize, space: &Space) -> Neighbors {
         if self.duplicates() == 0 {
             return lists.to_neighbors(space);
         }
         let copies = self.copies();
-        Neighbors::from_fn(self.labels.len(), count, |point, row| {
-            let own = self.labels[point];
-            for (squared, label) in std::iter::once((0.0, own)).chain(lists.of(own as usize)) {
+        let first = space.askers().start;
+        Neighbors::from_fn(space.askers().len(), count, |asker, row| {
+            // A guest has a list of its own. A point shares one with its copies, which come first.
+            let (point, own) = (first + asker, self.labels.get(first + asker).copied());
+            let list = lists.of(own.map_or(asker, |own| own as usize));
+            for (squared, label) in own.map(|own| (0.0, own)).into_iter().chain(list) {
                 if row.len() >= count && squared > row[row.len() - 1].0 {
                     break;
                 }

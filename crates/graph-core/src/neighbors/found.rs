@@ -109,7 +109,7 @@ fn unpack(entries: &[Entry]) -> impl ExactSizeIterator<Item = (f64, u32)> {
     entries.iter().map(|entry| (entry.squared, entry.point))
 }
 
-/// A list for every point of a space.
+/// A list for each of the askers of a space, numbered from 0.
 pub(crate) struct Lists {
     runs: Vec<Run>,
     /// For each point, its run, and the length and start of its list in that.
@@ -117,21 +117,21 @@ pub(crate) struct Lists {
 }
 
 impl Lists {
-    /// Runs tasks that between them search for each of the points once.
+    /// Runs tasks that between them search for each of the askers once.
     pub(super) fn collect(
-        points: usize,
+        askers: Range<usize>,
         tasks: impl IndexedParallelIterator<Item = Run>,
         monitor: &dyn Monitor,
     ) -> Result<Self, Cancelled> {
         let finished = AtomicUsize::new(0);
         let reported = tasks.map(|run| {
             let done = finished.fetch_add(run.ends.len(), Ordering::Relaxed) + run.ends.len();
-            monitor.progress(Progress { done, total: points, residual: None }).map(|()| run)
+            monitor.progress(Progress { done, total: askers.len(), residual: None }).map(|()| run)
         });
         let runs: Vec<Run> = reported.collect::<Result<_, _>>()?;
-        let mut places = vec![(0, 0, 0); points];
+        let mut places = vec![(0, 0, 0); askers.len()];
         for (number, run) in (0..).zip(&runs) {
-            run.spans().for_each(|(point, span)| places[point as usize] = (number, span.len() as u32, span.start));
+            for (point, span) in run.spans() { places[point as usize - askers.start] = (number, span.len() as u32, span.start); }
         }
         Ok(Self { runs, places })
     }

@@ -46,19 +46,23 @@ pub(super) fn search(space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result
     }
     entries.par_sort_unstable_by_key(|entry| (entry.0, entry.1));
     let columns: Vec<_> = entries.chunk_by(|a, b| a.0 == b.0).collect();
-    let shrink = 1.0 - 8.0 * (longest + 2) as f64 * f64::EPSILON;
-    norms.iter_mut().for_each(|norm| *norm *= shrink);
+    let shrink = |terms: usize| 1.0 - 8.0 * (terms + 2) as f64 * f64::EPSILON;
+    norms.iter_mut().for_each(|norm| *norm *= shrink(longest));
 
-    let tasks = (0..space.len()).into_par_iter().chunks(POINTS_PER_TASK).map(|points| {
+    let tasks = space.askers().into_par_iter().chunks(POINTS_PER_TASK).map(|points| {
         let (mut run, mut found) = (Run::with_capacity(points.len(), goal), Found::new(goal));
         let mut lower_bounds = norms.clone();
         for point in points {
+            let (mut norm, mut length) = (0.0, 0);
             space.for_each_entry(point, |column, value| {
-                let sharing = columns[columns.partition_point(|entries| entries[0].0 < column)];
-                sharing.iter().for_each(|entry| lower_bounds[entry.1 as usize] -= 2.0 * value * entry.2);
+                (norm, length) = (norm + value * value, length + 1);
+                if let Ok(at) = columns.binary_search_by_key(&column, |entries| entries[0].0) {
+                    columns[at].iter().for_each(|entry| lower_bounds[entry.1 as usize] -= 2.0 * value * entry.2);
+                }
             });
+            norm *= shrink(longest.max(length));
             for (other, lower_bound) in lower_bounds.iter().enumerate() {
-                if lower_bound + norms[point] <= found.bound && other != point {
+                if lower_bound + norm <= found.bound && other != point {
                     found.offer(space.squared(point, other), other as u32);
                 }
             }
@@ -67,5 +71,5 @@ pub(super) fn search(space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result
         }
         run
     });
-    Lists::collect(space.len(), tasks, monitor)
+    Lists::collect(space.askers(), tasks, monitor)
 }

@@ -15,6 +15,7 @@
 //! into cells. Whichever finds a pair, its distance is computed in `f64` from the coordinates as given.
 
 mod cells;
+mod distance;
 mod distinct;
 mod found;
 mod inverted;
@@ -23,9 +24,9 @@ mod table;
 mod tree;
 
 use monitor::{Cancelled, Monitor};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::points::Points;
+use crate::points::{Points, PointsError};
 pub(crate) use distinct::Distinct;
 pub(crate) use found::{Goal, Lists};
 pub(crate) use space::Space;
@@ -37,7 +38,7 @@ pub const MAX_ENTRIES: usize = 1_000_000_000;
 const MOST_POINTS_ALWAYS_EXACT: usize = 8192;
 
 /// How the distance between two points is measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Metric {
     /// ‖x − y‖.
@@ -48,7 +49,7 @@ pub enum Metric {
 }
 
 /// The options of a neighbour search.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchOptions {
     /// How distances are measured.
     pub metric: Metric,
@@ -108,6 +109,8 @@ pub enum SearchError {
     #[error("point {point} has a neighbour at distance {distance}, but distances must be finite and not negative")]
     BadDistance { point: usize, distance: f64 },
     #[error(transparent)]
+    Points(#[from] PointsError),
+    #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
@@ -123,10 +126,45 @@ pub fn nearest_neighbors(
     }
     check_size(points.len(), count)?;
     monitor.phase("neighbors");
-    let space = Space::new(points, options.metric)?;
-    let distinct = Distinct::new(&space);
+    search_with_copies(&Space::new(points, options.metric)?, count, options, monitor)
+}
+
+/// The `count` nearest of `points` to each of `queries`, nearest first. The lists hold indices of `points`.
+pub fn nearest_among(
+    points: &Points,
+    queries: &Points,
+    count: usize,
+    options: &SearchOptions,
+    monitor: &dyn Monitor,
+) -> Result<(Neighbors, SearchReport), SearchError> {
+    if count == 0 || count > points.len() {
+        return Err(SearchError::BadCount { count, points: points.len() });
+    }
+    check_size(queries.len(), count)?;
+    monitor.phase("neighbors");
+    let guests = as_guests(queries, points)?;
+    search_with_copies(&Space::with_guests(points, &guests, options.metric)?, count, options, monitor)
+}
+
+/// Queries in the form that [`Space::with_guests`] takes.
+pub(crate) fn as_guests<'a>(queries: &'a Points, points: &Points) -> Result<Points<'a>, PointsError> {
+    if queries.dimensions() != points.dimensions() {
+        return Err(PointsError::WrongDimensions { found: queries.dimensions(), expected: points.dimensions() });
+    } else if points.len() + queries.len() > crate::MAX_NODES {
+        return Err(PointsError::TooManyPoints { points: points.len() + queries.len() });
+    }
+    Ok(queries.stored_like(points))
+}
+
+fn search_with_copies(
+    space: &Space,
+    count: usize,
+    options: &SearchOptions,
+    monitor: &dyn Monitor,
+) -> Result<(Neighbors, SearchReport), SearchError> {
+    let distinct = Distinct::new(space);
     let (lists, report) = search(&space.subset(distinct.firsts()), Goal::nearest(count), options, monitor)?;
-    let neighbors = distinct.neighbors_of_all(&lists, count, &space);
+    let neighbors = distinct.neighbors_of_all(&lists, count, space);
     Ok((neighbors, SearchReport { duplicates: distinct.duplicates(), ..report }))
 }
 
@@ -144,15 +182,16 @@ pub(crate) fn search(
     if !(options.recall > 0.0 && options.recall <= 1.0) {
         return Err(SearchError::BadRecall(options.recall));
     }
-    let goal = Goal { count: goal.count.map(|count| count.min(space.len().saturating_sub(1))), ..goal };
-    check_size(space.len(), goal.count.unwrap_or(0))?;
+    let others = space.len().saturating_sub(usize::from(!space.has_guests()));
+    let goal = Goal { count: goal.count.map(|count| count.min(others)), ..goal };
+    check_size(space.askers().len(), goal.count.unwrap_or(0))?;
     let (lists, method, recall) = if space.dimensions() <= tree::MOST_DIMENSIONS {
         (tree::search(space, goal, monitor)?, SearchMethod::KdTree, None)
     } else if space.len() < 2 || space.dimensions() > cells::MOST_DIMENSIONS || inverted::is_cheaper(space) {
         (inverted::search(space, goal, monitor)?, SearchMethod::InvertedIndex, None)
     } else {
         let index = cells::Index::new(space, options.seed);
-        let may_miss = options.recall < 1.0 && space.len() > MOST_POINTS_ALWAYS_EXACT;
+        let may_miss = options.recall < 1.0 && space.len().min(space.askers().len()) > MOST_POINTS_ALWAYS_EXACT;
         let approximate = match goal.count.filter(|_| may_miss) {
             Some(count) => index.approximate(count, options, monitor)?,
             None => None,

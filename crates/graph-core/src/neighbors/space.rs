@@ -7,16 +7,18 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::distance::{Row, squared_between};
 use super::{Metric, SearchError};
 use crate::points::{Coordinate, Points, Values, with_slice};
 use crate::simd::{prefetch, vectorized};
 
-/// Partial sums of a distance. They are fixed, so that every processor rounds alike.
-const LANES: usize = 16;
 /// How many rows before its use a row is worth a [`Space::prefetch`].
 pub(super) const LOOKAHEAD: usize = 8;
 
 /// Some points of a set, numbered from 0, and the metric between them.
+///
+/// A space may have *guests*: further points, numbered after its own. A search then finds the neighbours of the guests
+/// among the space's own points.
 #[derive(Clone)]
 pub(crate) struct Space<'a> {
     points: &'a Points<'a>,
@@ -30,25 +32,33 @@ pub(crate) struct Space<'a> {
     largest: f64,
     /// Under the cosine, rows of zeros stand at 1 in a further dimension, at right angles to all others.
     has_zero_dimension: bool,
+    guests: Option<Box<Space<'a>>>,
 }
 
 impl<'a> Space<'a> {
     pub fn new(points: &'a Points<'a>, metric: Metric) -> Result<Self, SearchError> {
-        let magnitude = match points.values() {
-            Values::F32(values) => largest_magnitude(values),
-            Values::F64(values) => largest_magnitude(values),
-            _ => u64::MAX as f64,
-        };
+        Self::up_to(magnitude(points), points, metric)
+    }
+
+    /// The guests must come from [`Points::stored_like`].
+    pub fn with_guests(points: &'a Points<'a>, guests: &'a Points<'a>, metric: Metric) -> Result<Self, SearchError> {
+        let magnitude = magnitude(points).max(magnitude(guests));
+        let (own, guests) = (Self::up_to(magnitude, points, metric)?, Self::up_to(magnitude, guests, metric)?);
+        let has_zero_dimension = own.has_zero_dimension || guests.has_zero_dimension;
+        Ok(Self { has_zero_dimension, guests: Some(Box::new(guests)), ..own })
+    }
+
+    fn up_to(magnitude: f64, points: &'a Points<'a>, metric: Metric) -> Result<Self, SearchError> {
         if metric == Metric::Euclidean && (2.0 * magnitude * (points.dimensions() as f64).sqrt()).is_infinite() {
             return Err(SearchError::Overflow);
         }
         let scale = power_of_two_towards(magnitude, 400);
-        let (rows, largest) = (None, magnitude * scale);
-        let mut space = Self { points, metric, rows, factors: Vec::new(), scale, largest, has_zero_dimension: false };
+        let (rows, factors, largest) = (None, Vec::new(), magnitude * scale);
+        let mut space = Self { points, metric, rows, factors, scale, largest, has_zero_dimension: false, guests: None };
         if metric == Metric::Cosine {
             let factors = (0..points.len()).into_par_iter().with_min_len(256).map(|point| {
-                let span = points.span(point);
-                let length = space.dense_squared((span.clone(), scale), (span, 0.0)).sqrt();
+                let row = Row { points, span: points.span(point), factor: scale };
+                let length = squared_between(row.clone(), Row { factor: 0.0, ..row }).sqrt();
                 if length > 0.0 { (scale / length).min(f64::MAX) } else { 0.0 }
             });
             space.factors = factors.collect();
@@ -62,11 +72,22 @@ impl<'a> Space<'a> {
         let rows: Vec<u32> = members.iter().map(|&member| self.row(member as usize) as u32).collect();
         let rows = (!rows.iter().copied().eq(0..self.points.len() as u32)).then_some(rows);
         let factors = members.iter().filter_map(|&member| self.factors.get(member as usize).copied()).collect();
-        Self { rows, factors, ..*self }
+        Self { rows, factors, guests: self.guests.clone(), ..*self }
     }
 
+    /// The number of points, without the guests.
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.rows.as_ref().map_or(self.points.len(), Vec::len)
+    }
+
+    pub fn has_guests(&self) -> bool {
+        self.guests.is_some()
+    }
+
+    /// The points whose neighbours a search finds.
+    pub fn askers(&self) -> Range<usize> {
+        self.guests.as_ref().map_or(0..self.len(), |guests| self.len()..self.len() + guests.len())
     }
 
     #[inline(always)]
@@ -86,25 +107,41 @@ impl<'a> Space<'a> {
         self.largest
     }
 
-    /// Where a point's values lie, and their factor.
+    /// The space that holds a point or a guest, and its number there.
     #[inline(always)]
-    fn locate(&self, point: usize) -> (Range<usize>, f64) {
-        (self.points.span(self.row(point)), self.factors.get(point).copied().unwrap_or(self.scale))
+    fn owner(&self, point: usize) -> (&Self, usize) {
+        match &self.guests {
+            Some(guests) if point >= self.len() => (guests, point - self.len()),
+            _ => (self, point),
+        }
+    }
+
+    #[inline(always)]
+    fn factor(&self, point: usize) -> f64 {
+        self.factors.get(point).copied().unwrap_or(self.scale)
+    }
+
+    #[inline(always)]
+    fn locate(&self, point: usize) -> Row<'a> {
+        let (owner, point) = self.owner(point);
+        Row { points: owner.points, span: owner.points.span(owner.row(point)), factor: owner.factor(point) }
     }
 
     /// Hints that a point will be read soon.
     #[inline(always)]
     pub fn prefetch(&self, point: u32) {
-        let span = self.points.span(self.row(point as usize));
-        with_slice!(self.points.values(), values => prefetch(&values[span]))
+        let (owner, point) = self.owner(point as usize);
+        let span = owner.points.span(owner.row(point));
+        with_slice!(owner.points.values(), values => prefetch(&values[span]))
     }
 
     /// Writes all coordinates of a point, after its factor.
     #[inline(always)]
     pub fn read(&self, point: usize, row: &mut [f64]) {
         let (given, rest) = row.split_at_mut(self.points.dimensions());
-        let factor = self.locate(point).1;
-        self.points.read_row(self.row(point), given);
+        let (owner, point) = self.owner(point);
+        let factor = owner.factor(point);
+        owner.points.read_row(owner.row(point), given);
         given.iter_mut().for_each(|value| *value *= factor);
         if self.has_zero_dimension {
             rest[0] = f64::from(factor == 0.0);
@@ -114,31 +151,20 @@ impl<'a> Space<'a> {
     /// Visits the stored coordinates of a point as (column, value after its factor).
     #[inline(always)]
     pub fn for_each_entry(&self, point: usize, mut visit: impl FnMut(usize, f64)) {
-        let factor = self.locate(point).1;
-        self.points.for_each_entry(self.row(point), |column, value| visit(column, value * factor));
+        let (owner, point) = self.owner(point);
+        let factor = owner.factor(point);
+        owner.points.for_each_entry(owner.row(point), |column, value| visit(column, value * factor));
         if factor == 0.0 {
             visit(self.points.dimensions(), 1.0);
         }
     }
 
-    /// The squared Euclidean distance between two rows after their factors. It is symmetric to the last bit.
+    /// The squared Euclidean distance between two rows after their factors. It is symmetric to the last bit. Only `a`
+    /// may be a guest.
     #[inline]
     pub fn squared(&self, a: usize, b: usize) -> f64 {
         let (a, b) = (self.locate(a), self.locate(b));
-        if (a.1 == 0.0) != (b.1 == 0.0) {
-            return 2.0;
-        }
-        match self.points.indices() {
-            None => self.dense_squared(a, b),
-            Some(indices) => with_slice!(self.points.values(), values => sparse_squared(indices, values, a, b)),
-        }
-    }
-
-    fn dense_squared(&self, a: (Range<usize>, f64), b: (Range<usize>, f64)) -> f64 {
-        with_slice!(self.points.values(), values => vectorized(
-            #[inline(always)]
-            || dense_squared(&values[a.0.clone()], a.1, &values[b.0.clone()], b.1)
-        ))
+        if (a.factor == 0.0) != (b.factor == 0.0) { 2.0 } else { squared_between(a, b) }
     }
 
     /// The distance in the metric that a result of [`squared`](Self::squared) stands for.
@@ -165,6 +191,15 @@ pub(super) fn power_of_two_towards(magnitude: f64, exponent: i32) -> f64 {
     2f64.powi((exponent - magnitude.max(f64::MIN_POSITIVE).log2() as i32).clamp(-1000, 1000))
 }
 
+/// No coordinate is larger than this.
+fn magnitude(points: &Points) -> f64 {
+    match points.values() {
+        Values::F32(values) => largest_magnitude(values),
+        Values::F64(values) => largest_magnitude(values),
+        _ => u64::MAX as f64,
+    }
+}
+
 fn largest_magnitude<T: Coordinate>(values: &[T]) -> f64 {
     // Magnitudes order as their bits do, and an integer maximum vectorises.
     let largest_bits = values.par_chunks(1 << 16).map(|chunk| {
@@ -176,51 +211,3 @@ fn largest_magnitude<T: Coordinate>(values: &[T]) -> f64 {
     f64::from_bits(largest_bits.max().unwrap_or(0))
 }
 
-#[inline(always)]
-fn dense_squared<T: Coordinate>(a: &[T], a_factor: f64, b: &[T], b_factor: f64) -> f64 {
-    let square = |a: T, b: T| (a.to_f64() * a_factor - b.to_f64() * b_factor).powi(2);
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        for lane in 0..LANES {
-            sums[lane] += square(a[lane], b[lane]);
-        }
-    }
-    let mut sum = add_lanes(sums);
-    for (&a, &b) in a_rest.iter().zip(b_rest) {
-        sum += square(a, b);
-    }
-    sum
-}
-
-/// Adds partial sums by halves, as vector instructions do.
-#[inline(always)]
-pub(super) fn add_lanes<T: Copy + std::ops::Add<Output = T>>(sums: [T; LANES]) -> T {
-    // Without the barriers the compiler shapes all additions after the last ones, two lanes at a time.
-    let sums = std::hint::black_box(sums);
-    let mut four = [sums[0]; 4];
-    for lane in 0..4 {
-        four[lane] = (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
-    }
-    let four = std::hint::black_box(four);
-    (four[0] + four[2]) + (four[1] + four[3])
-}
-
-fn sparse_squared<T: Coordinate>(
-    indices: &[u32],
-    values: &[T],
-    (mut a, a_factor): (Range<usize>, f64),
-    (mut b, b_factor): (Range<usize>, f64),
-) -> f64 {
-    let column = |span: &Range<usize>| if span.is_empty() { u64::MAX } else { u64::from(indices[span.start]) };
-    let take = |span: &mut Range<usize>, wanted: bool| {
-        span.start += usize::from(wanted);
-        if wanted { values[span.start - 1].to_f64() } else { 0.0 }
-    };
-    let mut sum = 0.0;
-    while !(a.is_empty() && b.is_empty()) {
-        let order = column(&a).cmp(&column(&b));
-        sum += (take(&mut a, order.is_le()) * a_factor - take(&mut b, order.is_ge()) * b_factor).powi(2);
-    }
-    sum
-}

@@ -17,14 +17,20 @@ const LEAVES_PER_TASK: usize = 64;
 
 pub(super) fn search(space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
     match space.dimensions() {
-        ..=2 => Tree::<2>::new(space).search(goal, monitor),
-        3 => Tree::<3>::new(space).search(goal, monitor),
-        4..=5 => Tree::<5>::new(space).search(goal, monitor),
-        _ => Tree::<MOST_DIMENSIONS>::new(space).search(goal, monitor),
+        ..=2 => Tree::<2>::new(space).search(space, goal, monitor),
+        3 => Tree::<3>::new(space).search(space, goal, monitor),
+        4..=5 => Tree::<5>::new(space).search(space, goal, monitor),
+        _ => Tree::<MOST_DIMENSIONS>::new(space).search(space, goal, monitor),
     }
 }
 
 type Item<const D: usize> = ([f64; D], u32);
+
+fn item<const D: usize>(space: &Space, point: usize) -> Item<D> {
+    let mut coordinates = [0.0; D];
+    space.read(point, &mut coordinates);
+    (coordinates, point as u32)
+}
 
 /// The smallest box around some points.
 #[derive(Clone, Copy)]
@@ -66,16 +72,11 @@ struct Tree<const D: usize> {
     /// By node, from 1. The leaves are the second half.
     bounds: Vec<Bounds<D>>,
     leaves: Vec<Leaf<D>>,
-    points: usize,
 }
 
 impl<const D: usize> Tree<D> {
     fn new(space: &Space) -> Self {
-        let items = (0..space.len()).into_par_iter().with_min_len(1 << 12).map(|point| {
-            let mut coordinates = [0.0; D];
-            space.read(point, &mut coordinates);
-            (coordinates, point as u32)
-        });
+        let items = (0..space.len()).into_par_iter().with_min_len(1 << 12).map(|point| item(space, point));
         let mut items: Vec<Item<D>> = items.collect();
         let count = items.len().div_ceil(LEAF_SIZE).next_power_of_two();
         let mut parts: Vec<&mut [Item<D>]> = std::iter::repeat_with(Default::default).take(count).collect();
@@ -92,10 +93,13 @@ impl<const D: usize> Tree<D> {
             points: std::array::from_fn(|at| part.get(at).map_or(0, |item| item.1)),
             len: part.len(),
         });
-        Self { bounds, leaves: leaves.collect(), points: space.len() }
+        Self { bounds, leaves: leaves.collect() }
     }
 
-    fn search(&self, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
+    fn search(&self, space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
+        if space.has_guests() {
+            return self.search_for_guests(space, goal, monitor);
+        }
         let tasks = self.leaves.par_chunks(LEAVES_PER_TASK).enumerate().map(|(task, leaves)| {
             let mut run = Run::with_capacity(leaves.iter().map(|leaf| leaf.len).sum(), goal);
             let (mut found, mut stack) = (Found::new(goal), Vec::new());
@@ -111,28 +115,49 @@ impl<const D: usize> Tree<D> {
             }
             run
         });
-        Lists::collect(self.points, tasks, monitor)
+        Lists::collect(space.askers(), tasks, monitor)
+    }
+
+    fn search_for_guests(&self, space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
+        let tasks = space.askers().into_par_iter().chunks(LEAVES_PER_TASK * LEAF_SIZE).map(|guests| {
+            let (mut run, mut found, mut stack) = (Run::with_capacity(guests.len(), goal), Found::new(goal), Vec::new());
+            for query in guests.into_iter().map(|guest| item(space, guest)) {
+                vectorized(
+                    #[inline(always)]
+                    || self.descend(1, &query, &mut found, &mut stack),
+                );
+                run.take(query.1, &mut found);
+            }
+            run
+        });
+        Lists::collect(space.askers(), tasks, monitor)
     }
 
     /// Searches a leaf, and then the sibling of each of its ancestors.
     #[inline(always)]
     fn climb(&self, leaf: usize, query: &Item<D>, found: &mut Found, stack: &mut Vec<(f64, usize)>) {
+        self.leaves[leaf - self.leaves.len()].scan(query, found);
+        for level in 0..leaf.ilog2() {
+            self.descend((leaf >> level) ^ 1, query, found, stack);
+        }
+    }
+
+    /// Searches below a node, the nearer child first.
+    #[inline(always)]
+    fn descend(&self, node: usize, query: &Item<D>, found: &mut Found, stack: &mut Vec<(f64, usize)>) {
         let first_leaf = self.leaves.len();
         let measured = |node: usize| (self.bounds[node].squared_from(&query.0), node);
-        self.leaves[leaf - first_leaf].scan(query, found);
-        for level in 0..leaf.ilog2() {
-            let mut next = Some(measured((leaf >> level) ^ 1));
-            while let Some((squared, node)) = next.take().or_else(|| stack.pop()) {
-                if squared > found.bound {
-                    continue;
-                } else if node >= first_leaf {
-                    self.leaves[node - first_leaf].scan(query, found);
-                } else {
-                    let (left, right) = (measured(2 * node), measured(2 * node + 1));
-                    let (near, far) = if left.0 <= right.0 { (left, right) } else { (right, left) };
-                    stack.push(far);
-                    next = Some(near);
-                }
+        let mut next = Some(measured(node));
+        while let Some((squared, node)) = next.take().or_else(|| stack.pop()) {
+            if squared > found.bound {
+                continue;
+            } else if node >= first_leaf {
+                self.leaves[node - first_leaf].scan(query, found);
+            } else {
+                let (left, right) = (measured(2 * node), measured(2 * node + 1));
+                let (near, far) = if left.0 <= right.0 { (left, right) } else { (right, left) };
+                stack.push(far);
+                next = Some(near);
             }
         }
     }

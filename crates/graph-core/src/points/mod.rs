@@ -12,10 +12,12 @@
 mod pca;
 mod set;
 mod standardize;
+mod transform;
 mod values;
 
 pub use pca::{Projection, principal_components};
 pub use set::{Points, PointsError};
 pub use standardize::standardize;
+pub use transform::Transform;
 pub(crate) use values::with_slice;
 pub use values::{Coordinate, Values};

@@ -29,6 +29,34 @@ pub struct Projection {
     pub points: Points<'static>,
     /// The share of the whole variance that they keep.
     pub variance_kept: f64,
+    pub(super) axes: Axes,
+}
+
+/// Principal components, on which any points can be projected.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(super) struct Axes {
+    pub means: Vec<f64>,
+    /// The largest standard deviation of a column.
+    unit: f64,
+    /// For each dimension, its share in each component.
+    pub loadings: Vec<f64>,
+}
+
+impl Axes {
+    pub fn project(&self, points: &Points) -> Result<Points<'static>, PointsError> {
+        let count = self.loadings.len() / self.means.len();
+        let components = MatRef::from_column_major_slice(&self.loadings, count, self.means.len());
+        let centred = Centred { points, means: &self.means, per_unit: 1.0 / self.unit };
+        let mut values = vec![0.0; points.len() * count];
+        let shift = centred.shift(components);
+        values.par_chunks_mut(BLOCK_ROWS * count).enumerate().for_each(|(block, slots)| {
+            let rows = block * BLOCK_ROWS..block * BLOCK_ROWS + slots.len() / count;
+            let scores = MatMut::from_column_major_slice_mut(slots, count, rows.len());
+            centred.project(rows, components, &shift, scores);
+            slots.iter_mut().for_each(|slot| *slot *= self.unit);
+        });
+        Points::dense(values, count)
+    }
 }
 
 /// Centres the points and projects them on their first `count` principal components.
@@ -43,7 +71,7 @@ pub fn principal_components(points: &Points, count: usize, seed: u64) -> Result<
     }
     let Moments { means, deviations } = Moments::new(points);
     let unit = deviations.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    let centred = Centred { points, means, per_unit: 1.0 / unit };
+    let centred = Centred { points, means: &means, per_unit: 1.0 / unit };
     let eigen = |matrix: Mat<f64>| matrix.self_adjoint_eigen(Side::Lower).map_err(|_| PointsError::NotConverged);
 
     // Bases hold a direction in each row, so that the part of them that a coordinate meets is contiguous.
@@ -65,24 +93,18 @@ pub fn principal_components(points: &Points, count: usize, seed: u64) -> Result<
         component *= faer::Scale(largest.signum());
     }
 
-    let mut values = vec![0.0; points.len() * count];
-    let shift = centred.shift(components.as_ref());
-    values.par_chunks_mut(BLOCK_ROWS * count).enumerate().for_each(|(block, slots)| {
-        let rows = block * BLOCK_ROWS..block * BLOCK_ROWS + slots.len() / count;
-        let scores = MatMut::from_column_major_slice_mut(slots, count, rows.len());
-        centred.project(rows, components.as_ref(), &shift, scores);
-        slots.iter_mut().for_each(|slot| *slot *= unit);
-    });
     let kept: f64 = decomposition.S().column_vector().iter().rev().take(count).sum();
     let whole = points.len() as f64 * deviations.iter().map(|deviation| (deviation / unit).powi(2)).sum::<f64>();
     let variance_kept = if whole > 0.0 { (kept / whole).min(1.0) } else { 1.0 };
-    Ok(Projection { points: Points::dense(values, count)?, variance_kept })
+    let loadings = components.col_iter().flat_map(|column| column.iter().copied()).collect();
+    let axes = Axes { means, unit, loadings };
+    Ok(Projection { points: axes.project(points)?, variance_kept, axes })
 }
 
 /// The matrix X, in a unit in which its squares cannot overflow. Its points are columns here.
 struct Centred<'a> {
     points: &'a Points<'a>,
-    means: Vec<f64>,
+    means: &'a [f64],
     per_unit: f64,
 }
 
@@ -92,7 +114,7 @@ impl Centred<'_> {
         for (column, point) in rows.enumerate() {
             let values = block.col_as_slice_mut(column);
             self.points.read_row(point, values);
-            values.iter_mut().zip(&self.means).for_each(|(value, mean)| *value = (*value - mean) * self.per_unit);
+            values.iter_mut().zip(self.means).for_each(|(value, mean)| *value = (*value - mean) * self.per_unit);
         }
         block
     }
@@ -118,7 +140,7 @@ impl Centred<'_> {
 
     /// The scores of the origin, from which those of a sparse row start.
     fn shift(&self, basis: MatRef<f64>) -> Vec<f64> {
-        let score = |row: faer::RowRef<f64>| row.iter().zip(&self.means).map(|(a, mean)| a * mean).sum::<f64>();
+        let score = |row: faer::RowRef<f64>| row.iter().zip(self.means).map(|(a, mean)| a * mean).sum::<f64>();
         basis.row_iter().map(|row| -score(row) * self.per_unit).collect()
     }
 

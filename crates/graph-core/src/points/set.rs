@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Coordinate, Values, with_slice};
 use crate::MAX_NODES;
@@ -28,12 +29,14 @@ pub enum PointsError {
     BadComponentCount { count: usize, points: usize, dimensions: usize },
     #[error("{count} principal components of {dimensions} dimensions need more than the limit of 8 GB: ask for fewer")]
     TooManyComponents { count: usize, dimensions: usize },
+    #[error("the points have {found} coordinates, and those that they are compared with have {expected}")]
+    WrongDimensions { found: usize, expected: usize },
     #[error("the principal components did not converge")]
     NotConverged,
 }
 
 /// Where the stored values of sparse rows belong.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Pattern<'a> {
     offsets: Cow<'a, [usize]>,
     indices: Cow<'a, [u32]>,
@@ -46,12 +49,31 @@ impl Pattern<'_> {
 }
 
 /// Points with finite coordinates, in dense or compressed sparse rows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Points<'a> {
+    #[serde(skip)]
     len: usize,
     dimensions: usize,
     values: Values<'a>,
     pattern: Option<Pattern<'a>>,
+}
+
+impl<'de> Deserialize<'de> for Points<'_> {
+    /// Makes the checks of the constructors.
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Unchecked {
+            dimensions: usize,
+            values: Values<'static>,
+            pattern: Option<Pattern<'static>>,
+        }
+        let Unchecked { dimensions, values, pattern } = Unchecked::deserialize(deserializer)?;
+        let points = match pattern {
+            Some(Pattern { offsets, indices }) => Points::sparse(offsets, indices, values, dimensions),
+            None => Points::dense(values, dimensions),
+        };
+        points.map_err(serde::de::Error::custom)
+    }
 }
 
 impl<'a> Points<'a> {
@@ -197,6 +219,33 @@ impl<'a> Points<'a> {
     pub(super) fn with_values(&self, values: Vec<f64>) -> Result<Points<'static>, PointsError> {
         let pattern = self.pattern.clone().map(Pattern::into_owned);
         Points { len: self.len, dimensions: self.dimensions, values: values.into(), pattern }.checked()
+    }
+
+    /// The same points, dense or sparse as `other` is, and in its number type or else in `f64`.
+    pub(crate) fn stored_like(&self, other: &Points) -> Points<'_> {
+        let same_type = std::mem::discriminant(&self.values) == std::mem::discriminant(&other.values);
+        if self.is_sparse() == other.is_sparse() && (same_type || matches!(self.values, Values::F64(_))) {
+            return self.view();
+        } else if !other.is_sparse() {
+            return self.to_dense();
+        }
+        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+        for point in 0..self.len {
+            self.for_each_entry(point, |column, value| {
+                indices.extend((value != 0.0).then_some(column as u32));
+                values.extend((value != 0.0).then_some(value));
+            });
+            offsets.push(values.len());
+        }
+        let pattern = Some(Pattern { offsets: offsets.into(), indices: indices.into() });
+        Points { len: self.len, dimensions: self.dimensions, values: values.into(), pattern }
+    }
+
+    /// The same points in dense rows of `f64`.
+    pub(super) fn to_dense(&self) -> Points<'static> {
+        let mut values = vec![0.0; self.len * self.dimensions];
+        values.par_chunks_mut(self.dimensions).enumerate().for_each(|(point, row)| self.read_row(point, row));
+        Points { len: self.len, dimensions: self.dimensions, values: values.into(), pattern: None }
     }
 
     /// Visits the stored coordinates of a point as (column, value).

@@ -14,6 +14,7 @@ pub(super) fn parts(points: &Points) -> Vec<std::ops::Range<usize>> {
 }
 
 /// The mean and the standard deviation of each column.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Moments {
     pub means: Vec<f64>,
     pub deviations: Vec<f64>,
@@ -70,9 +71,23 @@ fn fold_columns(
 ///
 /// Sparse rows are scaled but not centred, which keeps them sparse and changes no Euclidean distance.
 pub fn standardize(points: &Points) -> Result<Points<'static>, PointsError> {
-    let Moments { mut means, deviations } = Moments::new(points);
+    rescale(points, &standard_units(points))
+}
+
+/// The moments by which [`standardize`] rescales.
+pub(super) fn standard_units(points: &Points) -> Moments {
+    let mut moments = Moments::new(points);
     if points.is_sparse() {
-        means.fill(0.0);
+        moments.means.fill(0.0);
+    }
+    moments
+}
+
+/// Subtracts the means and divides by the deviations.
+pub(super) fn rescale(points: &Points, units: &Moments) -> Result<Points<'static>, PointsError> {
+    let Moments { means, deviations } = units;
+    if points.is_sparse() && means.iter().any(|&mean| mean != 0.0) {
+        return rescale(&points.to_dense(), units);
     }
     let mut values = vec![0.0; points.values().len()];
     let mut rest = &mut values[..];

@@ -6,12 +6,15 @@ use std::borrow::Cow;
 pub trait Coordinate: Copy + Default + PartialEq + Send + Sync + 'static {
     /// The nearest `f64`, which is the same number except for integers beyond 2⁵³.
     fn to_f64(self) -> f64;
+
+    /// The values, if they have this type.
+    fn slice_of<'a>(values: &'a Values) -> Option<&'a [Self]>;
 }
 
 macro_rules! define_values {
     ($($variant:ident($number:ty)),*) => {
         /// A run of coordinates. `into()` makes one from a `Vec` or a slice of any of these types, without a copy.
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[allow(missing_docs)]
         pub enum Values<'a> {
             $($variant(Cow<'a, [$number]>)),*
@@ -39,6 +42,11 @@ macro_rules! define_values {
                 #[inline(always)]
                 fn to_f64(self) -> f64 {
                     self as f64
+                }
+
+                #[inline(always)]
+                fn slice_of<'a>(values: &'a Values) -> Option<&'a [Self]> {
+                    if let Values::$variant(values) = values { Some(values) } else { None }
                 }
             }
 

@@ -1,7 +1,8 @@
 //! The points in `f32`, around an origin among them and at a scale at which their squares fit.
 
 use crate::neighbors::Space;
-use crate::neighbors::space::{LOOKAHEAD, add_lanes, power_of_two_towards};
+use crate::neighbors::distance::add_lanes;
+use crate::neighbors::space::{LOOKAHEAD, power_of_two_towards};
 use crate::simd::vectorized;
 
 /// Rows are padded with zeros to a multiple of this.

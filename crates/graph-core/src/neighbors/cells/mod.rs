@@ -26,6 +26,7 @@ use scan::Scan;
 
 /// With more dimensions, a product of codes could overflow 32 bits.
 pub(super) const MOST_DIMENSIONS: usize = 1 << 17;
+const GUESTS_PER_TASK: usize = 512;
 
 /// How far an approximate search looks.
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +43,10 @@ pub(super) struct Index<'a> {
     frame: Frame<'a>,
     partition: Partition,
     blocks: Vec<Block>,
-    /// The cell of each point.
+    /// The cell of each point, and then of each guest.
     homes: Vec<u32>,
+    /// The guests of each cell, if the space has any.
+    guests: Option<Vec<Vec<u32>>>,
 }
 
 impl<'a> Index<'a> {
@@ -65,36 +68,55 @@ impl<'a> Index<'a> {
         for (cell, members) in (0..).zip(&partition.members) {
             members.iter().for_each(|&point| homes[point as usize] = cell);
         }
-        Self { frame, partition, blocks, homes }
+        let guests = space.has_guests().then(|| {
+            homes.extend(partition.cells_of(&frame, space.askers()));
+            let mut guests = vec![Vec::new(); partition.members.len()];
+            space.askers().for_each(|guest| guests[homes[guest] as usize].push(guest as u32));
+            guests
+        });
+        Self { frame, partition, blocks, homes, guests }
+    }
+
+    /// The askers in groups, each with the cell that is its home.
+    fn groups(&self) -> Vec<(usize, &[u32])> {
+        match &self.guests {
+            None => self.partition.members.iter().map(Vec::as_slice).enumerate().collect(),
+            Some(guests) => {
+                let cells = guests.iter().enumerate();
+                cells.flat_map(|(home, guests)| guests.chunks(GUESTS_PER_TASK).map(move |part| (home, part))).collect()
+            }
+        }
     }
 
     pub fn exact(&self, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
-        let tasks = self.partition.members.par_iter().enumerate().map(|(home, members)| {
-            let mut scan = Scan::new(self, members, goal, true);
-            let queries: Vec<u32> = (0..members.len() as u32).collect();
+        let tasks = self.groups().into_par_iter().with_max_len(1).map(|(home, askers)| {
+            let mut scan = Scan::new(self, askers, goal, true);
+            let queries: Vec<u32> = (0..askers.len() as u32).collect();
             for cell in self.partition.cells_around(home, usize::MAX) {
                 scan.visit(cell as usize, &queries);
             }
             scan.finish()
         });
-        Lists::collect(self.homes.len(), tasks, monitor)
+        Lists::collect(self.frame.space.askers(), tasks, monitor)
     }
 
     fn probe(&self, count: usize, effort: Effort, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
-        let tasks = (0..self.blocks.len()).into_par_iter().with_max_len(16).map(|home| {
+        let tasks = self.groups().into_par_iter().with_max_len(4).map(|(home, askers)| {
             vectorized(
                 #[inline(always)]
-                || self.probe_from(home, count, effort),
+                || self.probe_from(home, askers, count, effort),
             )
         });
-        Lists::collect(self.homes.len(), tasks, monitor)
+        Lists::collect(self.frame.space.askers(), tasks, monitor)
     }
 
     #[inline(always)]
-    fn probe_from(&self, home: usize, count: usize, effort: Effort) -> Run {
-        let (members, block) = (&self.partition.members[home], &self.blocks[home]);
-        let mut scan = Scan::new(self, members, Goal::nearest(count), effort.certain);
-        let mut queries: Vec<u32> = (0..members.len() as u32).collect();
+    fn probe_from(&self, home: usize, askers: &[u32], count: usize, effort: Effort) -> Run {
+        let mut scan = Scan::new(self, askers, Goal::nearest(count), effort.certain);
+        let encode = |_| Block::new(&scan.rows, self.partition.centres.row(home), self.frame.space.dimensions());
+        let guests = self.guests.as_ref().map(encode);
+        let block = guests.as_ref().unwrap_or(&self.blocks[home]);
+        let mut queries: Vec<u32> = (0..askers.len() as u32).collect();
         scan.visit(home, &queries);
         let mut batch = Batch::new();
         // A point reaches every cell until it has its neighbours, and no cell is empty, so `count` more are enough.

@@ -58,6 +58,12 @@ impl Partition {
         Self { centres, members }
     }
 
+    /// The cell with the nearest centre, for each of some points that are in none.
+    pub fn cells_of(&self, frame: &Frame, points: std::ops::Range<usize>) -> Vec<u32> {
+        let points: Vec<u32> = points.map(|point| point as u32).collect();
+        assign(frame, &points, frame.table(1).row(0), &self.centres)
+    }
+
     /// Up to `count` cells: this one, and then the others by the distance of their centres from its own.
     pub fn cells_around(&self, cell: usize, count: usize) -> Vec<u32> {
         let mut keys = vec![0; self.members.len()];
@@ -96,17 +102,7 @@ fn split(frame: &Frame, points: Vec<u32>, size: usize, seed: u64) -> Vec<Vec<u32
         centres = means(frame, &rows, &nearest_centres(&block, &centres, &all, &mut batch)[..sample.len()], centres);
     }
 
-    let labels = points.par_chunks(POINTS_PER_TASK).map_init(
-        || (frame.table(0), Batch::new()),
-        |(rows, batch), points| {
-            frame.read(points, rows);
-            let mut labels =
-                nearest_centres(&Block::new(rows, origin, frame.space.dimensions()), &centres, &all, batch);
-            labels.truncate(points.len());
-            labels
-        },
-    );
-    let groups = Groups::new(&labels.collect::<Vec<_>>().concat(), children);
+    let groups = Groups::new(&assign(frame, &points, origin, &centres), children);
     let mut parts: Vec<Vec<u32>> = Vec::new();
     for group in (0..children).map(|child| groups.members(child)).filter(|group| !group.is_empty()) {
         // Where k-means separates next to nothing, halving keeps the recursion shallow.
@@ -115,6 +111,21 @@ fn split(frame: &Frame, points: Vec<u32>, size: usize, seed: u64) -> Vec<Vec<u32
         parts.extend(group.chunks(group.len().div_ceil(pieces)).map(piece));
     }
     parts.into_par_iter().flat_map_iter(|part| split(frame, part, size, seed)).collect()
+}
+
+/// The nearest centre of each point, by their codes around an origin.
+fn assign(frame: &Frame, points: &[u32], origin: &[Lanes], centres: &Table) -> Vec<u32> {
+    let all: Vec<u32> = (0..centres.len() as u32).collect();
+    let labels = points.par_chunks(POINTS_PER_TASK).map_init(
+        || (frame.table(0), Batch::new()),
+        |(rows, batch), points| {
+            frame.read(points, rows);
+            let mut labels = nearest_centres(&Block::new(rows, origin, frame.space.dimensions()), centres, &all, batch);
+            labels.truncate(points.len());
+            labels
+        },
+    );
+    labels.collect::<Vec<_>>().concat()
 }
 
 /// For each row of a block, and for its padding, the nearest of the `candidates` among the centres.

@@ -30,15 +30,16 @@ impl Index<'_> {
         monitor: &dyn Monitor,
     ) -> Result<Option<(Lists, f64)>, Cancelled> {
         let mut random = random::stream(options.seed, 0);
-        let sample = rand::seq::index::sample(&mut random, self.homes.len(), 2 * SAMPLE_SIZE);
-        let sample: Vec<u32> = sample.into_iter().map(|point| point as u32).collect();
+        let askers = self.frame.space.askers();
+        let sample = rand::seq::index::sample(&mut random, askers.len(), 2 * SAMPLE_SIZE);
+        let sample: Vec<u32> = sample.into_iter().map(|place| (askers.start + place) as u32).collect();
         let truths: Vec<Truth> = sample.par_chunks(POINTS_PER_TASK).flat_map_iter(|s| self.truths(s, count)).collect();
         let (training, check) = truths.split_at(SAMPLE_SIZE);
 
         let mut effort = self.effort_for(training, AIM * (1.0 - options.recall));
         for _ in 0..ATTEMPTS {
             let lists = self.probe(count, effort, monitor)?;
-            let (recall, standard_error) = recall(&lists, check);
+            let (recall, standard_error) = recall(&lists, askers.start, check);
             if recall - standard_error >= options.recall {
                 return Ok(Some((lists, recall)));
             }
@@ -90,10 +91,10 @@ impl Index<'_> {
 }
 
 /// The mean share of a point's list that is no farther than its true last neighbour, and the standard error of that.
-fn recall(lists: &Lists, sample: &[Truth]) -> (f64, f64) {
+fn recall(lists: &Lists, first_asker: usize, sample: &[Truth]) -> (f64, f64) {
     let share = |(point, neighbors): &Truth| {
         let farthest = neighbors[neighbors.len() - 1].0;
-        lists.of(*point as usize).filter(|&(squared, _)| squared <= farthest).count() as f64 / neighbors.len() as f64
+        lists.of(*point as usize - first_asker).filter(|&(squared, _)| squared <= farthest).count() as f64 / neighbors.len() as f64
     };
     let size = sample.len() as f64;
     let mean = sample.iter().map(share).sum::<f64>() / size;

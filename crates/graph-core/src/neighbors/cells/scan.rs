@@ -28,7 +28,7 @@ pub(super) struct Scan<'a> {
     /// κ in the formula above.
     doubt: f32,
     points: &'a [u32],
-    rows: Table,
+    pub rows: Table,
     /// For each query, the smallest upper bounds so far, ascending, after a padding of −∞.
     uppers: Vec<f32>,
     upper_stride: usize,
