@@ -109,8 +109,9 @@ pub(super) fn within(
         let mut join = |squared: f64, other: usize| {
             let distance = space.distance(squared);
             if distance <= radius {
-                let weight =
-                    weights.weighting.combine(weights.one_way(own, other, distance), weights.one_way(other, own, distance));
+                let weight = weights
+                    .weighting
+                    .combine(weights.one_way(own, other, distance), weights.one_way(other, own, distance));
                 row.extend(
                     copies.members(other).iter().filter(|&&copy| copy as usize != point).map(|&to| (to, weight)),
                 );

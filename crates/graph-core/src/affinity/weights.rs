@@ -28,7 +28,9 @@ impl Weights {
         // Lists from elsewhere can be full of copies of their point.
         scales.iter_mut().filter(|scale| **scale == 0.0).for_each(|scale| *scale = median);
         match weighting {
-            Weighting::Gaussian { sigma: None } => Self { weighting: Weighting::Gaussian { sigma: Some(median) }, scales },
+            Weighting::Gaussian { sigma: None } => {
+                Self { weighting: Weighting::Gaussian { sigma: Some(median) }, scales }
+            }
             _ => Self { weighting, scales },
         }
     }

@@ -131,7 +131,9 @@ impl Lists {
         let runs: Vec<Run> = reported.collect::<Result<_, _>>()?;
         let mut places = vec![(0, 0, 0); askers.len()];
         for (number, run) in (0..).zip(&runs) {
-            for (point, span) in run.spans() { places[point as usize - askers.start] = (number, span.len() as u32, span.start); }
+            for (point, span) in run.spans() {
+                places[point as usize - askers.start] = (number, span.len() as u32, span.start);
+            }
         }
         Ok(Self { runs, places })
     }

@@ -210,4 +210,3 @@ fn largest_magnitude<T: Coordinate>(values: &[T]) -> f64 {
     });
     f64::from_bits(largest_bits.max().unwrap_or(0))
 }
-

@@ -120,7 +120,8 @@ impl<const D: usize> Tree<D> {
 
     fn search_for_guests(&self, space: &Space, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
         let tasks = space.askers().into_par_iter().chunks(LEAVES_PER_TASK * LEAF_SIZE).map(|guests| {
-            let (mut run, mut found, mut stack) = (Run::with_capacity(guests.len(), goal), Found::new(goal), Vec::new());
+            let (mut run, mut found, mut stack) =
+                (Run::with_capacity(guests.len(), goal), Found::new(goal), Vec::new());
             for query in guests.into_iter().map(|guest| item(space, guest)) {
                 vectorized(
                     #[inline(always)]

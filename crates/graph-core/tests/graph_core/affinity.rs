@@ -51,7 +51,8 @@ fn by_definition(points: &Points, options: &GraphOptions) -> Vec<Vec<f64>> {
 fn any_options() -> impl Strategy<Value = GraphOptions> {
     use Weighting::*;
     let connections = vec![Connection::Nearest, Connection::Mutual, Connection::Ball { radius: 0.9 }, Connection::Full];
-    let weightings = vec![Adaptive, Binary, Gaussian { sigma: None }, Gaussian { sigma: Some(0.7) }, LocalScaling, Cosine];
+    let weightings =
+        vec![Adaptive, Binary, Gaussian { sigma: None }, Gaussian { sigma: Some(0.7) }, LocalScaling, Cosine];
     let [connection, weighting] = [connections.len(), weightings.len()].map(|count| 0..count);
     (connection, weighting, 7..12usize, 0..3u8).prop_map(move |(connection, weighting, neighbors, halves)| {
         let metric = if weightings[weighting] == Cosine { Metric::Cosine } else { Metric::Euclidean };
@@ -113,8 +114,12 @@ fn scale_shift_and_constant_columns_change_no_weight() {
     let (points, options) = (cloud(200, 4, 1), GraphOptions::default());
     let plain = dense_weights(&graph(&points, &options)).concat();
     let widened: Vec<f64> = rows(&points).into_iter().flat_map(|row| row.into_iter().chain([5.0; 9])).collect();
-    let changed =
-        [mapped(&points, |x| x * 1e-200), mapped(&points, |x| x * 1e200), mapped(&points, |x| x + 1e5), Points::dense(widened, 13).unwrap()];
+    let changed = [
+        mapped(&points, |x| x * 1e-200),
+        mapped(&points, |x| x * 1e200),
+        mapped(&points, |x| x + 1e5),
+        Points::dense(widened, 13).unwrap(),
+    ];
     for points in changed {
         assert_close(&dense_weights(&graph(&points, &options)).concat(), &plain, 1e-8);
     }

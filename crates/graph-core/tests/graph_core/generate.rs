@@ -34,7 +34,8 @@ fn grids_and_tori_have_their_edges() {
 
 #[test]
 fn circles_lie_at_the_radius_of_their_group() {
-    let (points, truth) = Cloud { shape: Shape::Circles, groups: 3, noise: 0.0, ..Cloud::default() }.generate().unwrap();
+    let (points, truth) =
+        Cloud { shape: Shape::Circles, groups: 3, noise: 0.0, ..Cloud::default() }.generate().unwrap();
     let radii: Vec<f64> = rows(&points).iter().map(|row| row[0].hypot(row[1])).collect();
     assert_close(&radii, &truth.iter().map(|&group| f64::from(group + 1)).collect::<Vec<_>>(), 1e-6);
 }

@@ -130,7 +130,8 @@ fn approximate_search_meets_and_reports_its_recall() {
     let points = manifold(10_000);
     let known = rows(&points);
     for (metric, recall) in [(Metric::Euclidean, 0.99), (Metric::Cosine, 0.99), (Metric::Euclidean, 0.8)] {
-        let (found, report) = nearest_neighbors(&points, 10, &SearchOptions { metric, recall, seed: 0 }, &Silent).unwrap();
+        let (found, report) =
+            nearest_neighbors(&points, 10, &SearchOptions { metric, recall, seed: 0 }, &Silent).unwrap();
         let measured = true_recall(&found, &known, &known, true, metric);
         assert_eq!(report.method, SearchMethod::NearCells);
         assert!(measured >= recall, "{measured}");

@@ -94,7 +94,8 @@ impl Index<'_> {
 fn recall(lists: &Lists, first_asker: usize, sample: &[Truth]) -> (f64, f64) {
     let share = |(point, neighbors): &Truth| {
         let farthest = neighbors[neighbors.len() - 1].0;
-        lists.of(*point as usize - first_asker).filter(|&(squared, _)| squared <= farthest).count() as f64 / neighbors.len() as f64
+        lists.of(*point as usize - first_asker).filter(|&(squared, _)| squared <= farthest).count() as f64
+            / neighbors.len() as f64
     };
     let size = sample.len() as f64;
     let mean = sample.iter().map(share).sum::<f64>() / size;
