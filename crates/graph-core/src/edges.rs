@@ -31,6 +31,8 @@ pub struct Cleanup {
     pub zero_weights: usize,
     /// Listings of an edge after its first, in either direction.
     pub repeats: usize,
+    /// Listings whose weight is below another of the same edge.
+    pub outweighed: usize,
 }
 
 /// The weight that travels with an edge: nothing, in an unweighted list.
@@ -109,13 +111,13 @@ fn assemble<P: Payload>(
         let first = bucket << shift;
         sort_into_rows(&parts, first, (nodes - first).min(1 << shift), repeats)
     });
-    let runs = runs.collect();
+    let (runs, outweighed): (Vec<_>, Vec<_>) = runs.unzip();
     let self_loops = dealt.iter().map(|task| task.cleanup.self_loops).sum();
     let zero_weights = dealt.iter().map(|task| task.cleanup.zero_weights).sum();
     drop(dealt);
     let graph = Graph::from_rows(runs);
     let repeats = edges.len() - self_loops - zero_weights - graph.edge_count();
-    Ok((graph, Cleanup { self_loops, zero_weights, repeats }))
+    Ok((graph, Cleanup { self_loops, zero_weights, repeats, outweighed: outweighed.iter().sum::<usize>() / 2 }))
 }
 
 fn deal<P: Payload>(
@@ -154,7 +156,8 @@ fn deal<P: Payload>(
     Ok(Dealt { arcs, starts, cleanup })
 }
 
-fn sort_into_rows<P: Payload>(parts: &[&[(u32, u32, P)]], first: usize, count: usize, repeats: Repeats) -> Rows {
+/// The rows, and the number of outweighed arcs.
+fn sort_into_rows<P: Payload>(parts: &[&[(u32, u32, P)]], first: usize, count: usize, repeats: Repeats) -> (Rows, usize) {
     let mut next = vec![0; count + 1];
     parts.iter().copied().flatten().for_each(|arc| next[arc.0 as usize - first + 1] += 1);
     let mut entries = vec![(0, P::default()); accumulate(&mut next)];
@@ -165,14 +168,16 @@ fn sort_into_rows<P: Payload>(parts: &[&[(u32, u32, P)]], first: usize, count: u
     });
 
     let mut rows = Rows::with_capacity(count, entries.len());
-    let mut start = 0;
+    let (mut start, mut outweighed) = (0, 0);
     for &end in &next[..count] {
         let row = &mut entries[start..end];
         // Ordering repeats by weight makes both ends of an edge add them up in the same order.
         row.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.weight().total_cmp(&b.1.weight())));
         for copies in row.chunk_by(|a, b| a.0 == b.0) {
+            let largest = copies[copies.len() - 1].1.weight();
+            outweighed += copies.iter().take_while(|copy| copy.1.weight() < largest).count();
             let weight = match repeats {
-                Repeats::Largest => copies[copies.len() - 1].1.weight(),
+                Repeats::Largest => largest,
                 Repeats::Sum => copies.iter().map(|copy| copy.1.weight()).sum(),
             };
             rows.push(copies[0].0, weight);
@@ -180,7 +185,7 @@ fn sort_into_rows<P: Payload>(parts: &[&[(u32, u32, P)]], first: usize, count: u
         rows.end_row();
         start = end;
     }
-    rows
+    (rows, outweighed)
 }
 
 /// Turns counts into running totals, and returns the last.

@@ -75,7 +75,7 @@ impl Graph {
             graph = Self::from_rows(runs.into_iter().map(|run| run.0).collect());
         }
         let zero_weights = entries - graph.targets.len() - self_loops;
-        let cleanup = Cleanup { self_loops, zero_weights, repeats: graph.edge_count() };
+        let cleanup = Cleanup { self_loops, zero_weights, repeats: graph.edge_count(), outweighed: 0 };
         Some((graph, cleanup))
     }
 

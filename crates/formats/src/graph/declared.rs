@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::WeightRule;
 use super::listing::{Edges, Listing, count};
-use super::numbering::{Interner, split_sides};
+use super::interner::Interner;
+use super::numbering::split_sides;
 use crate::NodeIds;
 use crate::error::{Fault, Parsed, shown};
 

@@ -1,7 +1,7 @@
 //! DIMACS and PACE: `c` comments, a line `p PROBLEM NODES EDGES`, and then `U V`, `e U V` or `a U V LENGTH`.
 
 use super::WeightRule;
-use super::listing::{Edges, Listing, check_node_count, check_promise, numbered_node};
+use super::listing::{Edges, Listing, check_node_count, check_promise, checked_node, numbered_node};
 use crate::error::{Fault, Parsed};
 use crate::text::{Rows, Separator, chunks, line_end, lines, parse_chunks};
 
@@ -26,16 +26,14 @@ pub(super) fn read(text: &str, rule: &WeightRule) -> Parsed<Listing> {
     let weighted = rule.options.lengths || rule.options.weight_column.is_some();
 
     let parts = parse_chunks(chunks(text, line_end(text.as_bytes(), header_at).1), |chunk| {
-        let (mut edges, mut has_lengths) = (Edges::default(), false);
         let mut rows = Rows::new(text, chunk, Separator::Blanks);
+        let (mut edges, mut has_lengths) = (Edges::with_capacity(rows.lines_left(), weighted), false);
         // Comments may hold any quotes.
         rows.quote = b'\0';
         loop {
             while !weighted && let Some(pair) = rows.take_integer_pair() {
-                if let Some(id) = pair.into_iter().find(|&id| id == 0 || id as usize > nodes) {
-                    numbered_node(&id.to_string(), nodes).map_err(|message| rows.fault(message))?;
-                }
-                edges.ends.push(pair.map(|id| id - 1));
+                let [u, v] = pair.map(|id| checked_node(id, nodes).map_err(|message| rows.fault(message)));
+                edges.ends.push([u?, v?]);
             }
             if !rows.advance()? {
                 return Ok((edges, has_lengths));

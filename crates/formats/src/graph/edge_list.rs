@@ -8,14 +8,15 @@ use rayon::prelude::*;
 
 use super::columns::Columns;
 use super::listing::{Edges, Listing};
-use super::numbering::{Interner, merge_spellings, rank_integers, split_sides};
+use super::interner::Interner;
+use super::numbering::{merge_spellings, rank_integers, split_sides};
 use super::{GraphOptions, WeightRule};
 use crate::error::{Fault, Parsed, shown};
 use crate::text::{Rows, Sheet, integer_id, line_number, number};
 use crate::{Header, NodeIds, Texts};
 
 /// Ids that a task collects before it looks them up.
-const BATCH: usize = 1 << 17;
+const BATCH: usize = 1 << 14;
 /// Fewer words than one in this many ids are taken for damage.
 const RARE_WORDS: usize = 50;
 /// 1990 to 2040 in Unix seconds.
@@ -62,12 +63,20 @@ struct EdgeList<'a> {
 impl EdgeList<'_> {
     fn with_small_integers(&self) -> Parsed<Option<(Edges, NodeIds)>> {
         let only_pairs = self.sheet.width() == 2 && self.columns.ends == [0, 1] && self.columns.weight.is_none();
+        let weighted_pairs = self.sheet.width() == 3
+            && self.columns.ends == [0, 1]
+            && self.columns.weight == Some(2)
+            && self.sheet.has_decimal_point();
         let other_ids = AtomicBool::new(false);
         let parts = self.sheet.parse_rows(|mut rows| {
-            let mut edges = Edges::default();
+            let mut edges = Edges::with_capacity(rows.lines_left(), self.columns.weight.is_some());
             while !other_ids.load(Relaxed) {
                 while only_pairs && let Some(pair) = rows.take_integer_pair() {
                     edges.ends.push(pair);
+                }
+                while weighted_pairs && let Some((pair, value)) = rows.take_weighted_pair() {
+                    edges.ends.push(pair);
+                    edges.weights.push(self.rule.weight(value).map_err(|message| rows.fault(message))?);
                 }
                 if !self.sheet.advance(&mut rows)? {
                     break;
@@ -92,7 +101,7 @@ impl EdgeList<'_> {
         let interner = Interner::new();
         let parts = self.sheet.parse_rows(|mut rows| {
             rows.doubt_comments_of_width = Some(self.sheet.width());
-            let (mut edges, mut batch, mut numbers) = (Edges::default(), Vec::new(), Vec::new());
+            let (mut edges, mut batch, mut numbers) = (Edges::default(), Vec::new(), Vec::with_capacity(2 * rows.lines_left()));
             while self.sheet.advance(&mut rows)? {
                 self.push_weight(&rows, &mut edges)?;
                 for column in self.columns.ends {
@@ -102,7 +111,8 @@ impl EdgeList<'_> {
                     batch.push(std::mem::take(&mut rows.cells[column]));
                 }
                 if batch.len() == BATCH {
-                    interner.intern(&std::mem::take(&mut batch), &mut numbers)?;
+                    interner.intern(&batch, &mut numbers)?;
+                    batch.clear();
                 }
             }
             interner.intern(&batch, &mut numbers)?;

@@ -22,6 +22,10 @@ pub(super) struct Edges {
 }
 
 impl Edges {
+    pub fn with_capacity(edges: usize, weighted: bool) -> Self {
+        Self { ends: Vec::with_capacity(edges), weights: Vec::with_capacity(if weighted { edges } else { 0 }) }
+    }
+
     pub fn join(parts: Vec<Self>) -> Self {
         let (ends, weights) = parts.into_iter().map(|part| (part.ends, part.weights)).unzip();
         Self { ends: concatenate(ends), weights: concatenate(weights) }
@@ -48,8 +52,18 @@ pub(super) fn check_node_count(nodes: usize) -> Result<(), String> {
 /// The node that a word names, in a format that numbers `count` of them from 1.
 #[inline]
 pub(super) fn numbered_node(word: &str, count: usize) -> Result<u32, String> {
-    let node = word.parse::<u32>().ok().and_then(|id| id.checked_sub(1)).filter(|&node| (node as usize) < count);
-    node.ok_or_else(|| format!("{} is not a number from 1 to {count}, the count in the header", shown(word)))
+    word.parse().map_or_else(|_| Err(out_of_range(word, count)), |id| checked_node(id, count))
+}
+
+/// The node of an id, in a format that numbers `count` of them from 1.
+#[inline]
+pub(super) fn checked_node(id: u32, count: usize) -> Result<u32, String> {
+    id.checked_sub(1).filter(|&node| (node as usize) < count).ok_or_else(|| out_of_range(&id.to_string(), count))
+}
+
+#[cold]
+fn out_of_range(word: &str, count: usize) -> String {
+    format!("{} is not a number from 1 to {count}, the count in the header", shown(word))
 }
 
 /// Checks the number of edges or entries against the header's.
@@ -93,12 +107,9 @@ impl Listing {
         } else {
             count(&mut changes, "repeated or reversed listings merged into one undirected edge", cleanup.repeats);
         }
-        if let Some(weights) = weights.filter(|_| cleanup.repeats > 0 && repeats == Repeats::Largest) {
-            let outweighed = ends.par_iter().zip(weights).filter(|&(&[u, v], &weight)| {
-                weight > 0.0 && graph.weight_between(u as usize, v as usize).is_some_and(|kept| kept > weight)
-            });
+        if repeats == Repeats::Largest {
             let what = "weights replaced by a larger one of the same edge (--repeats sum adds them)";
-            count(&mut changes, what, outweighed.count());
+            count(&mut changes, what, cleanup.outweighed);
         }
         Ok(LoadedGraph { graph, ids, reading: Reading { format, changes } })
     }

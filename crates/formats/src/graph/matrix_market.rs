@@ -3,7 +3,7 @@
 //! `coordinate` lists `ROW COLUMN [VALUE]`, and `array` lists values column by column. A symmetric matrix stores only
 //! its lower triangle.
 
-use super::listing::{Edges, Listing, check_promise, numbered_node};
+use super::listing::{Edges, Listing, check_promise, checked_node, numbered_node};
 use super::matrix::{check_shape, entry_weight, from_weights, sum_duplicates};
 use super::{NegativeWeights, WeightRule};
 use crate::error::{Fault, Parsed, shown};
@@ -79,8 +79,20 @@ fn weight(shape: [usize; 2], place: [u32; 2], word: &str, rule: &WeightRule) -> 
 }
 
 fn read_coordinates(mut rows: Rows, shape: [usize; 2], has_values: bool, rule: &WeightRule) -> Parsed<Edges> {
-    let mut entries = Edges::default();
-    while rows.advance()? {
+    let mut entries = Edges::with_capacity(rows.lines_left(), has_values);
+    loop {
+        let place = |pair: [u32; 2]| Ok([checked_node(pair[0], shape[0])?, checked_node(pair[1], shape[1])?]);
+        while !has_values && let Some(pair) = rows.take_integer_pair() {
+            entries.ends.push(place(pair).map_err(|message: String| rows.fault(message))?);
+        }
+        while has_values && let Some((pair, value)) = rows.take_weighted_pair() {
+            let place = place(pair).map_err(|message| rows.fault(message))?;
+            entries.ends.push(place);
+            entries.weights.push(entry_weight(shape, place, value, rule).map_err(|message| rows.fault(message))?);
+        }
+        if !rows.advance()? {
+            return Ok(entries);
+        }
         let mut push = || {
             if rows.cells.len() != 2 + usize::from(has_values) {
                 return Err(format!("an entry must be ROW COLUMN{}", if has_values { " VALUE" } else { "" }));
@@ -92,7 +104,6 @@ fn read_coordinates(mut rows: Rows, shape: [usize; 2], has_values: bool, rule: &
         };
         push().map_err(|message| rows.fault(message))?;
     }
-    Ok(entries)
 }
 
 fn read_array(

@@ -6,6 +6,7 @@ mod dimacs;
 mod edge_list;
 mod gml;
 mod graphml;
+mod interner;
 mod listing;
 mod matrix;
 mod matrix_market;

@@ -6,7 +6,7 @@ use super::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Notation {
-    decimal: char,
+    pub decimal: char,
     /// Some cell shows beyond doubt that the other mark groups thousands.
     grouped: bool,
 }

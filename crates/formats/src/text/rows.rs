@@ -71,20 +71,48 @@ impl<'a> Rows<'a> {
     /// Takes the next line if it is two short integers and nothing else, which is what large graphs consist of.
     #[inline(always)]
     pub fn take_integer_pair(&mut self) -> Option<[u32; 2]> {
-        let text = self.text.as_bytes();
-        let (first, gap) = short_integer(text, self.at)?;
-        let separated = match self.separator {
-            Separator::Blanks => matches!(text[gap], b' ' | b'\t'),
-            Separator::Byte(byte) => text[gap] == byte,
-        };
-        let (second, end) = short_integer(text, gap + 1).filter(|_| separated)?;
-        let next = match text[end..] {
+        let (pair, end) = self.integer_pair()?;
+        self.end_line(end).map(|()| pair)
+    }
+
+    /// Takes the next line if it is two short integers and a finite number with a decimal point.
+    #[inline(always)]
+    pub fn take_weighted_pair(&mut self) -> Option<([u32; 2], f64)> {
+        let (pair, gap) = self.integer_pair().filter(|&(_, gap)| self.is_separator(gap))?;
+        let (value, length) = fast_float2::parse_partial::<f64, _>(&self.text.as_bytes()[gap + 1..]).ok()?;
+        value.is_finite().then(|| self.end_line(gap + 1 + length))?.map(|()| (pair, value))
+    }
+
+    /// About how many lines are unread.
+    pub fn lines_left(&self) -> usize {
+        memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.at..]).count() + 1
+    }
+
+    #[inline(always)]
+    fn integer_pair(&self) -> Option<([u32; 2], usize)> {
+        let (first, gap) = short_integer(self.text.as_bytes(), self.at)?;
+        let (second, end) = short_integer(self.text.as_bytes(), gap + 1).filter(|_| self.is_separator(gap))?;
+        Some(([first, second], end))
+    }
+
+    #[inline(always)]
+    fn is_separator(&self, at: usize) -> bool {
+        match (self.separator, self.text.as_bytes()[at]) {
+            (Separator::Blanks, found) => matches!(found, b' ' | b'\t'),
+            (Separator::Byte(byte), found) => found == byte,
+        }
+    }
+
+    /// Moves to the next line, if this one ends at `end`.
+    #[inline(always)]
+    fn end_line(&mut self, end: usize) -> Option<()> {
+        let next = match self.text.as_bytes()[end..] {
             [b'\n', ..] => end + 1,
             [b'\r', b'\n', ..] => end + 2,
             _ => return None,
         };
         (self.start, self.at) = (self.at, next);
-        Some([first, second])
+        Some(())
     }
 
     #[inline(always)]
@@ -147,8 +175,7 @@ impl<'a> Rows<'a> {
             Separator::Blanks => [b' ', b'\t'],
             Separator::Byte(byte) => [byte, byte],
         };
-        let is_end = |byte| byte == one || byte == other || byte == b'\n' || byte == b'\r';
-        let length = rest.bytes().position(is_end).unwrap_or(rest.len());
+        let length = first_of(rest.as_bytes(), [one, other, b'\n', b'\r']);
         self.at += length;
         rest[..length].trim_ascii_end()
     }
@@ -167,4 +194,19 @@ impl<'a> Rows<'a> {
             }
         }
     }
+}
+
+/// The place of the first of these bytes, or the length. It tests eight bytes at once, since cells are short.
+#[inline(always)]
+fn first_of(text: &[u8], wanted: [u8; 4]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, rest) = text.as_chunks();
+    for (at, &word) in words.iter().enumerate() {
+        let differences = wanted.map(|byte| u64::from_le_bytes(word) ^ (ONES * u64::from(byte)));
+        let zeros = differences.iter().fold(0, |zeros, word| zeros | (word.wrapping_sub(ONES) & !word)) & ONES << 7;
+        if zeros != 0 {
+            return 8 * at + zeros.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + rest.iter().position(|byte| wanted.contains(byte)).unwrap_or(rest.len())
 }

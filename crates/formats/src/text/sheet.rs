@@ -135,6 +135,10 @@ impl<'a> Sheet<'a> {
         self.notation.parse(cell)
     }
 
+    pub fn has_decimal_point(&self) -> bool {
+        self.notation.decimal == '.'
+    }
+
     /// The finite number in a column of the current row.
     #[inline]
     pub fn finite_number(&self, rows: &Rows, column: usize, remedy: &str) -> Parsed<f64> {

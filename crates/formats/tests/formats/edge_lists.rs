@@ -43,6 +43,17 @@ fn ids_of_any_kind_are_kept_and_ordered() {
 }
 
 #[test]
+fn many_ids_of_every_length_are_told_apart_and_sorted() {
+    let id = |node: usize| format!("{}{node}", &"abcdefghijklmnopqrst"[..node % 20]);
+    let text: String = (0..50_000).map(|node| format!("{},{}\n", id(node), id((node + 1) % 50_000))).collect();
+    let loaded = read("g", text).unwrap();
+    let mut wanted: Vec<_> = (0..50_000).map(id).collect();
+    wanted.sort_by_key(|id| (id.parse().unwrap_or(usize::MAX), id.clone()));
+    assert_eq!(loaded.ids, NodeIds::Texts(wanted.into_iter().collect()));
+    assert!(loaded.graph.degrees().iter().all(|&degree| degree == 2.0));
+}
+
+#[test]
 fn two_spellings_of_an_accent_are_one_node_and_one_spelling_is_kept() {
     assert_eq!(spelled(read("g", "a Zoe\u{308}\nZoë z\n")), "Zoë-a Zoë-z");
     let alone = read("g", "a Zoe\u{308}\n").unwrap().ids;

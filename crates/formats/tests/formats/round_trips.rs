@@ -25,7 +25,7 @@ fn graphs() -> impl Strategy<Value = Graph> {
 fn ids() -> impl Strategy<Value = NodeIds> {
     let integers = prop::collection::btree_set((any::<i64>(), 0..64).prop_map(|(id, shift)| id >> shift), NODES);
     let small = prop::collection::btree_set(0..60_000i64, NODES);
-    let texts = prop::collection::btree_set("[a-cé#%\", \n;|][a\"', \t\n;]{0,3}", NODES);
+    let texts = prop::collection::btree_set("[a-cé#%\", \n;|](abcd){0,4}[a\"', \t\n;]{0,3}", NODES);
     prop_oneof![
         prop_oneof![integers, small].prop_map(Vec::from_iter).prop_shuffle().prop_map(NodeIds::Integers),
         texts.prop_map(Vec::from_iter).prop_shuffle().prop_map(|ids| NodeIds::Texts(ids.into_iter().collect())),

@@ -75,7 +75,7 @@ fn a_long_list_spans_many_tasks_and_buckets() {
 fn what_is_left_out_is_counted() {
     let edges = [[0, 0], [0, 1], [1, 0], [0, 1], [1, 2]];
     let (graph, cleanup) = Graph::build(3, &edges, Some(&[2.0, 1.0, 1.0, 1.0, 0.0]), Repeats::Largest).unwrap();
-    assert_eq!(cleanup, Cleanup { self_loops: 1, zero_weights: 1, repeats: 2 });
+    assert_eq!(cleanup, Cleanup { self_loops: 1, zero_weights: 1, repeats: 2, outweighed: 0 });
     assert_eq!((graph.edge_count(), graph.weights()), (1, None));
 }
 

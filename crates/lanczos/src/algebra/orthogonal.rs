@@ -51,3 +51,13 @@ pub(crate) fn orthonormalize<T: Real>(
     }
     Err(Error::NotFinite)
 }
+
+/// Makes the columns of `block` orthonormal, and orthogonal to an orthonormal `basis`, as
+/// [`Options::locked`](crate::Options::locked) needs them. A column that adds nothing becomes a random direction.
+pub fn orthonormalize_block(block: &mut crate::Block, basis: Option<&crate::Block>) -> Result<(), Error> {
+    let (rows, columns) = basis.map_or((block.rows(), 0), |basis| (basis.rows(), basis.columns()));
+    if rows != block.rows() || block.columns() == 0 || columns + block.columns() > rows {
+        return Err(Error::Invalid("the block must have columns, and fit beside the basis in its space".into()));
+    }
+    orthonormalize(block.view_mut(), basis.map(crate::Block::view).as_slice(), 0).map(drop)
+}
