@@ -30,7 +30,9 @@ fn products(criterion: &mut Criterion) {
         for columns in [1, 8, 24] {
             let (vectors, mut product) = (Block::random(NODES, columns, 0), Block::zeros(NODES, columns));
             group.throughput(Throughput::Elements((matrix.nnz() * columns) as u64));
-            group.bench_function(format!("{name}/{columns}"), |timer| timer.iter(|| operator.apply(&vectors, &mut product)));
+            group.bench_function(format!("{name}/{columns}"), |timer| {
+                timer.iter(|| operator.apply(&vectors, &mut product))
+            });
         }
     }
 }
@@ -90,7 +92,9 @@ fn k_means(criterion: &mut Criterion) {
             row[node % count] += 4.0;
         });
         group.throughput(Throughput::Elements(NODES as u64));
-        group.bench_function(count.to_string(), |timer| timer.iter(|| kmeans(&points, count, &KmeansOptions::default())));
+        group.bench_function(count.to_string(), |timer| {
+            timer.iter(|| kmeans(&points, count, &KmeansOptions::default()))
+        });
     }
 }
 

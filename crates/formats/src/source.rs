@@ -108,7 +108,9 @@ impl Source {
         let bytes = self.bytes();
         let (kind, content) = match bytes {
             [0x1f, 0x8b, ..] => ("gzip", read_whole(flate2::bufread::MultiGzDecoder::new(bytes))),
-            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => ("xz", read_whole(liblzma::bufread::XzDecoder::new_multi_decoder(bytes))),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => {
+                ("xz", read_whole(liblzma::bufread::XzDecoder::new_multi_decoder(bytes)))
+            }
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 ("zstd", zstd::Decoder::with_buffer(bytes).and_then(read_whole))
             }

@@ -157,7 +157,12 @@ fn deal<P: Payload>(
 }
 
 /// The rows, and the number of outweighed arcs.
-fn sort_into_rows<P: Payload>(parts: &[&[(u32, u32, P)]], first: usize, count: usize, repeats: Repeats) -> (Rows, usize) {
+fn sort_into_rows<P: Payload>(
+    parts: &[&[(u32, u32, P)]],
+    first: usize,
+    count: usize,
+    repeats: Repeats,
+) -> (Rows, usize) {
     let mut next = vec![0; count + 1];
     parts.iter().copied().flatten().for_each(|arc| next[arc.0 as usize - first + 1] += 1);
     let mut entries = vec![(0, P::default()); accumulate(&mut next)];

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use super::WeightRule;
-use super::listing::{Edges, Listing, count};
 use super::interner::Interner;
+use super::listing::{Edges, Listing, count};
 use super::numbering::split_sides;
 use crate::NodeIds;
 use crate::error::{Fault, Parsed, shown};

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::columns::Columns;
-use super::listing::{Edges, Listing};
 use super::interner::Interner;
+use super::listing::{Edges, Listing};
 use super::numbering::{merge_spellings, rank_integers, split_sides};
 use super::{GraphOptions, WeightRule};
 use crate::error::{Fault, Parsed, shown};
@@ -101,7 +101,8 @@ impl EdgeList<'_> {
         let interner = Interner::new();
         let parts = self.sheet.parse_rows(|mut rows| {
             rows.doubt_comments_of_width = Some(self.sheet.width());
-            let (mut edges, mut batch, mut numbers) = (Edges::default(), Vec::new(), Vec::with_capacity(2 * rows.lines_left()));
+            let (mut edges, mut batch, mut numbers) =
+                (Edges::default(), Vec::new(), Vec::with_capacity(2 * rows.lines_left()));
             while self.sheet.advance(&mut rows)? {
                 self.push_weight(&rows, &mut edges)?;
                 for column in self.columns.ends {

@@ -64,7 +64,14 @@ fn used_ids(span: usize, ends: &[u32], first: usize, step: usize) -> Vec<u32> {
 }
 
 /// Replaces the value at every `step`th place from `first` by `base` plus its place in `order`.
-pub(super) fn rename(ends: &mut [u32], span: usize, order: impl Iterator<Item = u32>, first: usize, step: usize, base: u32) {
+pub(super) fn rename(
+    ends: &mut [u32],
+    span: usize,
+    order: impl Iterator<Item = u32>,
+    first: usize,
+    step: usize,
+    base: u32,
+) {
     let mut places = vec![0; span];
     order.zip(base..).for_each(|(id, place)| places[id as usize] = place);
     ends.par_chunks_mut(1 << 16).for_each(|ids| {
