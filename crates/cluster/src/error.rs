@@ -13,12 +13,14 @@ pub enum Error {
     #[error("{0}")]
     InvalidOption(String),
     #[error("{0}")]
+    BadInput(String),
+    #[error("{0}")]
     TooLarge(String),
     #[error(
         "vertex separators leave only {found} parts, not {count}: the rest is too dense; ask for fewer, or use the method `ncut`"
     )]
     NoSeparator { found: usize, count: usize },
-    #[error("the eigensolver failed")]
+    #[error("the solver failed")]
     Laplacian(#[from] laplacian::Error),
 
     #[error(transparent)]
@@ -34,6 +36,13 @@ impl From<lanczos::Error> for Error {
 }
 
 impl Error {
+    /// Checks that each of `nodes` is one of the graph.
+    pub(crate) fn check_nodes(graph: &graph_core::Graph, nodes: impl IntoIterator<Item = u32>) -> Result<(), Self> {
+        let count = graph.node_count();
+        let stranger = nodes.into_iter().find(|&node| node as usize >= count);
+        stranger.map_or(Ok(()), |node| Err(Self::BadInput(format!("there is no node {node} among {count} nodes"))))
+    }
+
     /// Checks that `nodes` can be dealt into `count` clusters with sizes in a range.
     pub(crate) fn check_count(count: usize, nodes: usize, sizes: &RangeInclusive<usize>) -> Result<(), Self> {
         let problem = if !(1..=nodes).contains(&count) {

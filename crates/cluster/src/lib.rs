@@ -16,11 +16,14 @@
 //! at any thread count.
 
 mod count;
+pub mod diffusion;
 mod error;
 mod evidence;
 pub mod flow;
 mod fragments;
+pub mod labels;
 mod links;
+pub mod local;
 mod methods;
 mod modes;
 mod numbering;

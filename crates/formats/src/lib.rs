@@ -34,7 +34,7 @@ pub use graph::{GraphFormat, GraphOptions, LoadedGraph, NegativeWeights, Reading
 pub use ids::{NodeIds, Texts};
 pub use memory::{OutOfMemory, require_memory};
 pub use neighbor_lists::read_neighbors;
-pub use node_tables::{NodeValues, read_node_pairs, read_node_values};
+pub use node_tables::{NodeValues, read_node_list, read_node_pairs, read_node_values};
 pub use output::{Cell, OutputFile, OutputFormat, Table, Written};
 pub use points::{LoadedPoints, PointFormat, PointOptions, read_points};
 pub use source::Source;

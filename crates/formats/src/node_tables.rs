@@ -118,6 +118,20 @@ pub fn read_node_pairs(source: &Source, ids: &NodeIds) -> Result<Vec<[u32; 2]>, 
     })
 }
 
+/// Reads the column named `node` or `id`, or else the first, as a list of nodes in the order of the file.
+pub fn read_node_list(source: &Source, ids: &NodeIds) -> Result<Vec<u32>, Error> {
+    source.parse_table(|mut sheet| {
+        let find = ids.finder();
+        sheet.take_header(Header::Auto, sheet.starts_with_words() && find(&sheet.first[0]).is_none());
+        let column = sheet.columns().find(&NODE_NAMES).unwrap_or(usize::from(sheet.has_row_names()));
+        let (mut rows, mut nodes) = (sheet.rows(), Vec::new());
+        while sheet.advance(&mut rows)? {
+            nodes.push(find(&rows.cells[column]).ok_or_else(|| unknown(&rows, column))?);
+        }
+        if nodes.is_empty() { Err(Fault::at(sheet.first_span.start, "no row names a node of the graph")) } else { Ok(nodes) }
+    })
+}
+
 fn unknown(rows: &Rows, column: usize) -> Fault {
     rows.fault(format_args!("{} is not a node of the graph", shown(&rows.cells[column])))
 }

@@ -13,14 +13,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod circuit;
 mod eigen;
 mod error;
 mod inverse;
 mod operator;
 mod pencil;
 mod solve;
+mod walk;
 
 pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs, eigenvalues};
+pub use circuit::Circuit;
 pub use error::Error;
 pub use lanczos::{Block, Convergence, Solution};
 pub use solve::{LinearSystem, Preconditioning};
+pub use walk::{Walk, is_thin, power_coefficients, walk_stays_above};

@@ -1,11 +1,15 @@
 //! The commands. Each has a file with its `Args` and its `run`.
 
 mod cluster;
+mod distance;
 mod eigs;
+mod embed;
 mod generate;
 mod graph;
 mod info;
 mod knn;
+mod label;
+mod local;
 mod score;
 
 use crate::session::Session;
@@ -27,6 +31,14 @@ pub enum Command {
     Cluster(cluster::Args),
     /// Give every cut objective of a partition, and its agreement with a truth
     Score(score::Args),
+    /// Give each node coordinates, or a pseudotime from a root
+    Embed(embed::Args),
+    /// Measure diffusion distance, resistance or commute time between nodes
+    Distance(distance::Args),
+    /// Spread the labels of a few nodes to all
+    Label(label::Args),
+    /// Find the community around some nodes
+    Local(local::Args),
 }
 
 impl Command {
@@ -39,6 +51,10 @@ impl Command {
             Self::Generate(args) => generate::run(args, session),
             Self::Cluster(args) => cluster::run(args, session),
             Self::Score(args) => score::run(args, session),
+            Self::Embed(args) => embed::run(args, session),
+            Self::Distance(args) => distance::run(args, session),
+            Self::Label(args) => label::run(args, session),
+            Self::Local(args) => local::run(args, session),
         }
     }
 }

@@ -1,0 +1,86 @@
+//! `eigencut embed`: coordinates of the nodes, or their pseudotime.
+
+use std::num::NonZeroUsize;
+
+use anyhow::{Context, Result};
+use cluster::diffusion::{EmbedMethod, EmbedOptions, Map, embed, pseudotime};
+use formats::Table;
+
+use crate::input::{Input, InputArgs};
+use crate::options::one_of;
+use crate::session::Session;
+
+/// Copies of the coordinates that a solve holds at the least.
+const BLOCKS_IN_MEMORY: f64 = 3.0;
+const PSEUDOTIME_DIMENSIONS: usize = 10;
+
+#[derive(clap::Args, serde::Serialize)]
+pub struct Args {
+    /// The number of coordinates; with --root, of those that pseudotime is measured in [default there: 10]
+    #[arg(long, value_name = "D", required_unless_present = "root")]
+    dims: Option<NonZeroUsize>,
+    /// A diffusion map, a Laplacian eigenmap or the commute embedding
+    #[arg(long, default_value_t, value_parser = one_of::<EmbedMethod>(EmbedMethod::NAMES))]
+    method: EmbedMethod,
+    /// The steps of a diffusion map's walk [default: until the first dimension left out has fallen to 1/e]
+    #[arg(long, value_name = "T")]
+    time: Option<u64>,
+    /// Give each node's diffusion pseudotime from this node, in place of coordinates
+    #[arg(long, value_name = "NODE", conflicts_with_all = ["method", "time"], allow_negative_numbers = true)]
+    root: Option<String>,
+    /// The largest residual of an eigenpair
+    #[arg(long, value_name = "T", default_value = "1e-8")]
+    tol: f64,
+    #[command(flatten)]
+    #[serde(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<()> {
+    let Input { name, graph, ids, .. } = args.input.load(session)?;
+    let (nodes, dimensions) = (graph.node_count(), args.dims.map_or(PSEUDOTIME_DIMENSIONS, NonZeroUsize::get));
+    let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * dimensions.min(nodes) as f64;
+    formats::require_memory(bytes, format_args!("{name}: {dimensions} coordinates of {nodes} nodes"))?;
+    let options =
+        EmbedOptions { dimensions, method: args.method, time: args.time, tolerance: args.tol, seed: session.common.seed };
+
+    if let Some(root) = &args.root {
+        let root = ids.finder()(root).with_context(|| format!("--root {root} is not a node of {name}"))?;
+        let times = pseudotime(&graph, root, &options, session.monitor()).context(name)?;
+        let unreached = times.iter().filter(|time| time.is_infinite()).count();
+        if unreached > 0 {
+            session.say(format_args!("nodes that the root cannot reach, at inf: {unreached}"));
+        }
+        return session.finish(&Table::of_nodes(&ids).column("pseudotime", |node| times[node]));
+    }
+
+    let map = embed(&graph, &options, session.monitor()).context(name)?;
+    describe(&map, args.method, session);
+    let coordinates = &map.coordinates;
+    let table = (0..dimensions).fold(Table::of_nodes(&ids), |table, dimension| {
+        table.column(format!("x{}", dimension + 1), move |node| coordinates.row(node)[dimension])
+    });
+    let table = table.id_array(&ids).array("values", &[map.values.len()], &map.values[..]);
+    session.finish(&table.array("coordinates", &[nodes, dimensions], coordinates.as_slice()))
+}
+
+fn describe(map: &Map, method: EmbedMethod, session: &Session) {
+    if let (Some(time), Some(lost)) = (map.time, map.truncation) {
+        session.say(format_args!("time: {time}; weight of the first dimension left out: {:.3e}", lost.weight));
+        session.say(format_args!("no diffusion distance exceeds the map's by more than {:.3e}", lost.bound));
+        session.record("time", time);
+        session.record("truncation", lost);
+    }
+    if map.components > 1 {
+        let effect = match method {
+            EmbedMethod::Commute => "each has its own axes",
+            _ => "the first dimensions only tell them apart",
+        };
+        session.say(format_args!("{} components: {effect}; see --largest-component", map.components));
+    }
+    if map.isolated > 0 {
+        session.say(format_args!("nodes without edges, placed at the origin: {}", map.isolated));
+    }
+    session.record("eigenvalues", &map.values);
+    session.record("solves", &map.solves);
+}
