@@ -128,7 +128,11 @@ pub fn read_node_list(source: &Source, ids: &NodeIds) -> Result<Vec<u32>, Error>
         while sheet.advance(&mut rows)? {
             nodes.push(find(&rows.cells[column]).ok_or_else(|| unknown(&rows, column))?);
         }
-        if nodes.is_empty() { Err(Fault::at(sheet.first_span.start, "no row names a node of the graph")) } else { Ok(nodes) }
+        if nodes.is_empty() {
+            Err(Fault::at(sheet.first_span.start, "no row names a node of the graph"))
+        } else {
+            Ok(nodes)
+        }
     })
 }
 

@@ -22,8 +22,8 @@ mod pencil;
 mod solve;
 mod walk;
 
-pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs, eigenvalues};
 pub use circuit::Circuit;
+pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs, eigenvalues};
 pub use error::Error;
 pub use lanczos::{Block, Convergence, Solution};
 pub use solve::{LinearSystem, Preconditioning};

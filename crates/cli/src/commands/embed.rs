@@ -41,8 +41,13 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     let (nodes, dimensions) = (graph.node_count(), args.dims.map_or(PSEUDOTIME_DIMENSIONS, NonZeroUsize::get));
     let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * dimensions.min(nodes) as f64;
     formats::require_memory(bytes, format_args!("{name}: {dimensions} coordinates of {nodes} nodes"))?;
-    let options =
-        EmbedOptions { dimensions, method: args.method, time: args.time, tolerance: args.tol, seed: session.common.seed };
+    let options = EmbedOptions {
+        dimensions,
+        method: args.method,
+        time: args.time,
+        tolerance: args.tol,
+        seed: session.common.seed,
+    };
 
     if let Some(root) = &args.root {
         let root = ids.finder()(root).with_context(|| format!("--root {root} is not a node of {name}"))?;

@@ -62,6 +62,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
         community.nodes.iter().zip(&community.scores).map(move |(&node, &score)| (node, score, seed))
     });
     let rows: Vec<_> = members.collect();
-    let table = Table::new(rows.len()).column("node", |row| ids.get(rows[row].0 as usize)).column("score", |row| rows[row].1);
+    let table =
+        Table::new(rows.len()).column("node", |row| ids.get(rows[row].0 as usize)).column("score", |row| rows[row].1);
     session.finish(&if args.each { table.column("seed", |row| ids.get(rows[row].2 as usize)) } else { table })
 }

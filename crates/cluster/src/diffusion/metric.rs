@@ -4,8 +4,8 @@ use laplacian::Block;
 use monitor::{Monitor, Progress};
 use rayon::prelude::*;
 
+use super::Way;
 use super::embed::squared_distance;
-use super::{Way};
 use crate::Error;
 
 /// The columns of one block.
@@ -99,7 +99,13 @@ impl Pairs {
     }
 
     /// Estimates every open pair from `blocks` times [`WIDTH`] random projections.
-    pub fn sketch(&mut self, metric: &dyn Metric, blocks: usize, seed: u64, monitor: &dyn Monitor) -> Result<(), Error> {
+    pub fn sketch(
+        &mut self,
+        metric: &dyn Metric,
+        blocks: usize,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<(), Error> {
         let mut sums = vec![0.0; self.open.len()];
         for block in 0..blocks {
             let points = metric.projections(block_seed(seed, block))?;
@@ -133,4 +139,3 @@ pub(super) fn in_batches<Item: Sync, Found: Send>(
     }
     Ok(found)
 }
-

@@ -54,8 +54,10 @@ pub fn nearest(
         let phases = Phases::new(graph);
         let ruler = Ruler::new(graph, &phases, options, monitor)?;
         let others = (0..graph.node_count() as u32).filter(|&other| other != node);
-        let mut queue: Vec<_> =
-            others.filter(|&other| ruler.metric.is_finite([node, other])).map(|other| Ranked::new(0.0, other)).collect();
+        let mut queue: Vec<_> = others
+            .filter(|&other| ruler.metric.is_finite([node, other]))
+            .map(|other| Ranked::new(0.0, other))
+            .collect();
         let (count, mut batch, mut most) = (count.min(queue.len()), queue.len(), queue.len());
         if ruler.map.is_none() && queue.len() > FEW_NODES.max(2 * count) {
             bound_from_below(&mut queue, &*ruler.metric, node, options.seed)?;
@@ -64,7 +66,8 @@ pub fn nearest(
         }
         let (mut best, mut measured, mut possible) = (Vec::<Ranked>::new(), 0, queue.len());
         while measured < possible.min(most) {
-            let pairs: Vec<_> = queue[measured..possible.min(most)].iter().take(batch).map(|z| [node, z.item]).collect();
+            let pairs: Vec<_> =
+                queue[measured..possible.min(most)].iter().take(batch).map(|z| [node, z.item]).collect();
             let squares = ruler.measure(&pairs)?.0.squares;
             best.extend(squares.into_iter().zip(&pairs).map(|(square, pair)| Ranked::new(square, pair[1])));
             best.par_sort_unstable();

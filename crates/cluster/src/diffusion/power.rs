@@ -79,7 +79,8 @@ impl<'a> Power<'a> {
     /// Subtracts each phase's π-mean. Returns those means, less that of the whole graph.
     fn remove_lasting(&self, functions: &mut Block) -> Block {
         let Phases { volumes, volume, .. } = self.phases;
-        let (mut means, mut overall) = (Block::zeros(volumes.len(), functions.columns()), vec![0.0; functions.columns()]);
+        let (mut means, mut overall) =
+            (Block::zeros(volumes.len(), functions.columns()), vec![0.0; functions.columns()]);
         for (place, (&phase, degree)) in self.phase_in_place.iter().zip(&self.walk.degrees).enumerate() {
             let sums = means.row_mut(phase as usize).iter_mut();
             sums.zip(functions.row(place)).for_each(|(sum, entry)| *sum += degree * entry);

@@ -15,7 +15,8 @@ use crate::flow::min_st_cut;
 pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     let side_of = |class: usize| {
         problem.monitor.progress(Progress { done: class, total: problem.classes, residual: None })?;
-        let seeds = |own: bool| problem.seeds.iter().filter(move |seed| (seed.1 == class) == own).map(|seed| seed.0 as u32);
+        let seeds =
+            |own: bool| problem.seeds.iter().filter(move |seed| (seed.1 == class) == own).map(|seed| seed.0 as u32);
         let side = min_st_cut(&problem.graph, &seeds(true).collect::<Vec<_>>(), &seeds(false).collect::<Vec<_>>()).side;
         Ok((0..problem.len()).filter(|&node| side[node]).collect())
     };

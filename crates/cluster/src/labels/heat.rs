@@ -47,7 +47,8 @@ impl<'a> Heat<'a> {
     pub fn diffuse(&mut self, labels: &[u32], time: f64) -> Result<Field<'_>, Cancelled> {
         self.load(labels);
         // ((1 + x)/2)ᵐ is cos²ᵐ of half the angle, so it has the even coefficients of x²ᵐ.
-        let coefficients: Vec<_> = power_coefficients(2 * (2.0 * time).round() as u64, DIGITS).into_iter().step_by(2).collect();
+        let coefficients: Vec<_> =
+            power_coefficients(2 * (2.0 * time).round() as u64, DIGITS).into_iter().step_by(2).collect();
         let [start, result, spare] = &mut self.blocks;
         self.walk.series(&coefficients, start, result, spare, self.problem.monitor)?;
         Ok(Field { block: result, places: &self.walk.places })

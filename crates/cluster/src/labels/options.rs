@@ -52,7 +52,8 @@ pub struct LabelOptions {
 
 impl LabelOptions {
     pub(super) fn check(&self, classes: usize) -> Result<(), Error> {
-        let are_sizes = |sizes: &Vec<f64>| sizes.len() == classes && sizes.iter().all(|size| (1e-30..1e30).contains(size));
+        let are_sizes =
+            |sizes: &Vec<f64>| sizes.len() == classes && sizes.iter().all(|size| (1e-30..1e30).contains(size));
         let problem = if self.alpha.is_some() && !matches!(self.method, LabelMethod::Zhou | LabelMethod::ZhouWalk) {
             "alpha applies only to the methods `zhou` and `zhou-walk`"
         } else if self.alpha.is_some_and(|alpha| !(1e-9..1.0).contains(&alpha)) {

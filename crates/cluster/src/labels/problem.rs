@@ -103,7 +103,8 @@ impl<'a> Problem<'a> {
     pub fn in_whole_graph(&self, found: Labeling, seeds: &[Option<u32>]) -> Labeling {
         let Some(originals) = &self.originals else { return found };
         let mut labels: Vec<_> = seeds.iter().map(|class| class.unwrap_or(UNKNOWN)).collect();
-        let mut scores = Block::from_fn(seeds.len(), self.classes, |node, class| f64::from(labels[node] == class as u32));
+        let mut scores =
+            Block::from_fn(seeds.len(), self.classes, |node, class| f64::from(labels[node] == class as u32));
         for (row, &node) in originals.iter().enumerate() {
             labels[node as usize] = found.labels[row];
             scores.row_mut(node as usize).copy_from_slice(found.scores.row(row));

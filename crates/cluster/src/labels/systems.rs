@@ -18,7 +18,13 @@ const UNDERFLOW: f64 = 1e-280;
 const MOST_ROUNDS: usize = 32;
 
 /// Replaces each column of `block` by the solution for it.
-fn solve(problem: &Problem, system: &LinearSystem, block: &mut Block, tolerance: f64, work: &mut Convergence) -> Result<(), Error> {
+fn solve(
+    problem: &Problem,
+    system: &LinearSystem,
+    block: &mut Block,
+    tolerance: f64,
+    work: &mut Convergence,
+) -> Result<(), Error> {
     for columns in (0..block.columns()).collect::<Vec<_>>().chunks(WIDTH) {
         let is_all = columns.len() == block.columns();
         let right = if is_all { std::mem::take(block) } else { block.select(columns) };
@@ -28,14 +34,23 @@ fn solve(problem: &Problem, system: &LinearSystem, block: &mut Block, tolerance:
         if is_all {
             *block = solution.vectors;
         } else {
-            block.for_each_row(|node, row| row[columns[0]..][..columns.len()].copy_from_slice(solution.vectors.row(node)));
+            block.for_each_row(|node, row| {
+                row[columns[0]..][..columns.len()].copy_from_slice(solution.vectors.row(node))
+            });
         }
     }
     Ok(())
 }
 
 /// Makes (L + γD) Y = 0 hold at the `free` nodes, with the scores of the others held fixed.
-fn extend(problem: &Problem, scores: &mut Block, free: &[u32], gamma: f64, tolerance: f64, work: &mut Convergence) -> Result<(), Error> {
+fn extend(
+    problem: &Problem,
+    scores: &mut Block,
+    free: &[u32],
+    gamma: f64,
+    tolerance: f64,
+    work: &mut Convergence,
+) -> Result<(), Error> {
     if free.is_empty() {
         return Ok(());
     }
@@ -110,9 +125,16 @@ fn inherit(problem: &Problem, labels: &mut [u32], faded: &[u32]) {
 
 pub(super) fn joachims(problem: &Problem, by_degree: bool) -> Result<Labeling, Error> {
     let weight = |node: usize| if by_degree { problem.degrees[node] } else { 1.0 };
-    let (mut ground, mut scores, mut record) = (vec![0.0; problem.len()], problem.sources(weight), LabelRecord::default());
+    let (mut ground, mut scores, mut record) =
+        (vec![0.0; problem.len()], problem.sources(weight), LabelRecord::default());
     problem.seeds.iter().for_each(|&(node, _)| ground[node] = weight(node));
-    solve(problem, &LinearSystem::new(&problem.graph, Some(&ground))?, &mut scores, TOLERANCE, &mut record.convergence)?;
+    solve(
+        problem,
+        &LinearSystem::new(&problem.graph, Some(&ground))?,
+        &mut scores,
+        TOLERANCE,
+        &mut record.convergence,
+    )?;
     Ok(problem.decide(scores, record))
 }
 
@@ -120,7 +142,8 @@ pub(super) fn joachims(problem: &Problem, by_degree: bool) -> Result<Labeling, E
 pub(super) fn harmonic(problem: &Problem, shares: Option<Vec<f64>>) -> Result<Labeling, Error> {
     let (mut scores, mut record) = (problem.sources(|_| 1.0), LabelRecord::default());
     let mut seeds = problem.seeds.iter().peekable();
-    let free: Vec<_> = (0..problem.len() as u32).filter(|&node| seeds.next_if(|seed| seed.0 == node as usize).is_none()).collect();
+    let free: Vec<_> =
+        (0..problem.len() as u32).filter(|&node| seeds.next_if(|seed| seed.0 == node as usize).is_none()).collect();
     extend(problem, &mut scores, &free, 0.0, TOLERANCE, &mut record.convergence)?;
     if let Some(shares) = shares {
         let mut masses = vec![f64::MIN_POSITIVE; problem.classes];
@@ -153,10 +176,14 @@ pub(super) fn poisson(problem: &Problem, gamma: f64, tolerance: f64) -> Result<L
         return screened(problem, scores, gamma, tolerance);
     }
     solve(problem, &LinearSystem::new(&problem.graph, None)?, &mut scores, tolerance, &mut record.convergence)?;
-    let (mut sums, mut volumes) = (Block::zeros(problem.present.len(), problem.classes), vec![0.0; problem.present.len()]);
+    let (mut sums, mut volumes) =
+        (Block::zeros(problem.present.len(), problem.classes), vec![0.0; problem.present.len()]);
     for (node, (&component, degree)) in problem.components.iter().zip(&problem.degrees).enumerate() {
         volumes[component as usize] += degree;
-        sums.row_mut(component as usize).iter_mut().zip(scores.row(node)).for_each(|(sum, y): (&mut f64, _)| *sum += degree * y);
+        sums.row_mut(component as usize)
+            .iter_mut()
+            .zip(scores.row(node))
+            .for_each(|(sum, y): (&mut f64, _)| *sum += degree * y);
     }
     scores.for_each_row(|node, row| {
         let component = problem.components[node] as usize;

@@ -67,9 +67,11 @@ pub(super) fn fiedler_vector(
             }
         };
         // With its multiple of s put back, the residual leads to the solution at the preconditioner's own shift.
-        let right = Block::from_fn(nodes, 2, |node, column| [&residual, &space.basis[1]][column][node] * space.roots[node]);
+        let right =
+            Block::from_fn(nodes, 2, |node, column| [&residual, &space.basis[1]][column][node] * space.roots[node]);
         let solved = system.solve(&right, DIRECTION_TOLERANCE, monitor)?.vectors;
-        let [toward, seeded] = [0, 1].map(|column| Col::from_fn(nodes, |node| solved.row(node)[column] * space.roots[node]));
+        let [toward, seeded] =
+            [0, 1].map(|column| Col::from_fn(nodes, |node| solved.row(node)[column] * space.roots[node]));
         let along = |vector: &Col<f64>| space.basis[1].transpose() * vector;
         if !(space.extend(&toward - along(&toward) / along(&seeded) * &seeded) || space.extend(residual)) {
             break;
@@ -83,7 +85,8 @@ impl Subspace<'_> {
         let potential = |node: usize| vector[node] / self.roots[node];
         let product = Block::from_fn(vector.nrows(), 1, |node, _| {
             let own = potential(node);
-            self.graph.edges(node).map(|(other, weight)| weight * (own - potential(other))).sum::<f64>() / self.roots[node]
+            self.graph.edges(node).map(|(other, weight)| weight * (own - potential(other))).sum::<f64>()
+                / self.roots[node]
         });
         product.view().col(0).to_owned()
     }

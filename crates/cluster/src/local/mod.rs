@@ -141,7 +141,12 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// The set around each seed alone, on all threads.
-    pub fn around_each(&self, seeds: &[u32], options: &LocalOptions, monitor: &dyn Monitor) -> Result<Vec<Community>, Error> {
+    pub fn around_each(
+        &self,
+        seeds: &[u32],
+        options: &LocalOptions,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Community>, Error> {
         let finished = AtomicUsize::new(0);
         let around = |&seed: &u32| {
             let done = finished.fetch_add(1, Ordering::Relaxed);
@@ -151,7 +156,12 @@ impl<'a> LocalSearch<'a> {
         seeds.par_iter().map(around).collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn by_pagerank(&self, profile: &Profile, options: &LocalOptions, monitor: &dyn Monitor) -> Result<Community, Error> {
+    fn by_pagerank(
+        &self,
+        profile: &Profile,
+        options: &LocalOptions,
+        monitor: &dyn Monitor,
+    ) -> Result<Community, Error> {
         let mut push = Push::new(self.graph, &self.degrees, profile.seeds, options.teleport);
         let mean_weight = self.volume / self.graph.targets().len().max(1) as f64;
         let mut reach = options.epsilon.map_or(FIRST_REACH * profile.seed_volume, f64::recip);

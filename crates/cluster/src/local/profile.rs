@@ -130,7 +130,8 @@ impl Sweep {
     }
 
     pub fn community(&self, size: usize, visited: usize) -> Community {
-        let ((nodes, scores), [conductance, volume]) = (self.ranking[..size].iter().copied().unzip(), self.heads[size - 1]);
+        let ((nodes, scores), [conductance, volume]) =
+            (self.ranking[..size].iter().copied().unzip(), self.heads[size - 1]);
         Community { nodes, scores, conductance, volume, visited, epsilon: None, gamma: None }
     }
 }
