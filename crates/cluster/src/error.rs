@@ -22,7 +22,8 @@ pub enum Error {
     NoSeparator { found: usize, count: usize },
     #[error("the solver failed")]
     Laplacian(#[from] laplacian::Error),
-
+    #[error(transparent)]
+    Affinity(#[from] graph_core::affinity::AffinityError),
     #[error(transparent)]
     Neighbors(#[from] graph_core::neighbors::SearchError),
     #[error(transparent)]

@@ -4,6 +4,7 @@ use graph_core::points::Points;
 use graph_core::{Components, Graph, Groups};
 use rayon::prelude::*;
 
+use crate::bridges::squared_distance;
 use crate::{ClusterOptions, Method, UNCLUSTERED};
 
 /// A fragment is this many times smaller than the clusters that the largest component alone would make.
@@ -20,7 +21,7 @@ const SEARCH_BUDGET: usize = 1 << 28;
 /// The components of a graph, of which the first `kept` are clustered.
 pub(crate) struct Fragments {
     components: Components,
-    kept: usize,
+    pub kept: usize,
     /// Whether every breadth-first level of the largest component is a small part of it, unlike in a small world.
     pub is_thin: bool,
 }
@@ -68,7 +69,7 @@ impl Fragments {
             let (first, mut row) = (points.row(groups.members(fragment)[0] as usize), vec![0.0; points.dimensions()]);
             let distances = others.iter().step_by(others.len().div_ceil(sample)).map(|&other| {
                 points.read_row(other as usize, &mut row);
-                (row.iter().zip(&first).map(|(a, b)| (a - b).powi(2)).sum::<f64>(), other)
+                (squared_distance(&row, &first), other)
             });
             distances.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a component is kept").1
         };

@@ -15,6 +15,7 @@
 //! [`refine`], the exact cuts of [`flow`], [`Scores`] and [`Agreement`]. The same input and seed give the same result
 //! at any thread count.
 
+mod bridges;
 mod count;
 pub mod diffusion;
 mod error;

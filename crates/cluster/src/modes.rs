@@ -1,6 +1,7 @@
 //! The eigenvectors that the methods start from.
 
 use graph_core::Graph;
+use graph_core::points::Points;
 use lanczos::{MatrixFree, Reference, Tolerance};
 use laplacian::{Accuracy, Block, EigenOptions, Kind, Spectrum};
 use monitor::Monitor;
@@ -9,10 +10,22 @@ use rayon::prelude::*;
 use crate::rounding::Embedding;
 use crate::{ClusterOptions, Error, Tally};
 
+/// Residuals relative to the eigenvalue: for vectors that are rounded as they are, and for a start that is refined.
+pub(crate) const TEXTBOOK_ACCURACY: f64 = 1e-3;
+pub(crate) const START_ACCURACY: f64 = 0.1;
+/// A method that only needs a start or evidence solves for this many vectors, or as many as `VECTOR_BUDGET` allows.
+const ENOUGH_VECTORS: usize = 33;
+/// Nodes times vectors squared.
+const VECTOR_BUDGET: usize = 1 << 28;
+
 /// A graph with the options and the monitor that every step of a method needs.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub graph: &'a Graph,
+    /// The points behind the graph's nodes and those of its fragments, if it was built from points.
+    pub points: Option<&'a Points<'a>>,
+    /// Whether the graph has a shape, as a road map, a mesh or a neighbour graph has, as opposed to being a small world.
+    pub is_geometric: bool,
     pub options: &'a ClusterOptions,
     pub monitor: &'a dyn Monitor,
 }
@@ -53,6 +66,16 @@ pub(crate) struct Modes {
 }
 
 impl Job<'_> {
+    /// How many vectors are worth their cost as a start or as evidence.
+    pub fn affordable_vectors(&self) -> usize {
+        (VECTOR_BUDGET / self.graph.node_count()).isqrt().max(ENOUGH_VECTORS)
+    }
+
+    /// How many vectors the method solves for to make `count` clusters. One more than that shows the eigengap.
+    pub fn vectors_for(&self, count: usize) -> usize {
+        if self.options.needs_every_vector() { count + 1 } else { (count + 1).min(self.affordable_vectors()) }
+    }
+
     /// Up to `count` pairs, each with a residual of at most `accuracy` times its eigenvalue.
     pub fn modes(&self, form: Form, count: usize, accuracy: f64) -> Result<Modes, Error> {
         let options = EigenOptions {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use graph_core::affinity::{GraphOptions, Weighting};
 use laplacian::Solver;
 use serde::Serialize;
 
@@ -66,6 +67,8 @@ named_enum! {
         MeilaShi = "meila-shi",
         /// k-means on the unit rows of the vectors of L_sym (2001).
         NgJordanWeiss = "ng-jordan-weiss",
+        /// Co-clusters the two sides of a bipartite graph: k-means on ⌈log₂ k⌉ scaled singular vectors (2001).
+        Dhillon = "dhillon",
         /// Recursive sweeps and refinement on MinMaxCut (Ding et al. 2001).
         MinMaxCut = "minmaxcut",
         /// The vectors of L_sym rotated onto the axes, which also rates each count (2004).
@@ -193,6 +196,10 @@ impl ClusterOptions {
         use Method::*;
         let method = self.method;
         let misplaced = [
+            (
+                self.rounding.is_some() && method == Dhillon,
+                "takes no rounding, since it has fewer vectors than clusters",
+            ),
             (self.rank.is_some() && method != CosteiraKanade, "takes no rank; costeira-kanade does"),
             (
                 self.rounding.is_some() && method.is_recursive(),
@@ -225,6 +232,11 @@ impl ClusterOptions {
         Err(Error::InvalidOption(problem))
     }
 
+    /// Whether the result is a rounding of one vector a cluster, and not only starts from one.
+    pub(crate) fn needs_every_vector(&self) -> bool {
+        !self.method.is_recursive() && (self.rounding.is_some() || !matches!(self.method, Method::Auto | Method::Ncut))
+    }
+
     pub(crate) fn bounds_sizes(&self) -> bool {
         self.min_size.is_some() || self.max_size.is_some()
     }
@@ -243,6 +255,17 @@ impl ClusterOptions {
 }
 
 impl Method {
+    /// The graph to build from points for this method, unless the user wants another.
+    pub fn graph_options(self) -> GraphOptions {
+        match self {
+            // The weights of the paper's full graph fade out within this many neighbours.
+            Self::ZelnikManorPerona => {
+                GraphOptions { neighbors: 30, weighting: Weighting::LocalScaling, ..Default::default() }
+            }
+            _ => GraphOptions::default(),
+        }
+    }
+
     /// Whether it splits in two again and again, as opposed to rounding several vectors at once.
     pub fn is_recursive(self) -> bool {
         use Method::*;

@@ -10,7 +10,7 @@ use crate::{Evidence, Fit, Form, Scores};
 pub struct Clustering {
     /// One for each count that was asked for, in that order. A hierarchy goes from coarse to fine.
     pub partitions: Vec<Partition>,
-    /// The counts that an automatic choice weighed, best first.
+    /// The counts that an automatic choice weighed: the chosen one, unless that is 1, and then by falling score.
     pub candidates: Vec<Candidate>,
     /// The splits of a recursive method in their order. Split s makes the parts 2s + 1 and 2s + 2; part 0 is the graph.
     pub splits: Vec<Split>,
@@ -69,6 +69,11 @@ pub enum Basis {
     Eigengap(Fit),
     /// The score is the quality of Zelnik-Manor and Perona's rotation, at most 1.
     Rotation,
+    /// The score is the highest modularity that was found with any count.
+    Modularity {
+        /// About that of a random graph with the same degrees.
+        chance: f64,
+    },
     /// The score is Azran and Ghahramani's plausibility, at most 1.
     Walk {
         /// The length of walk at which it peaks.

@@ -8,7 +8,7 @@ use crate::fragments::Fragments;
 use crate::methods::{self, Found};
 use crate::modes::Job;
 use crate::numbering::number_by_size;
-use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partition, Scores};
+use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partition, Scores, bridges};
 
 /// Clusters a graph.
 ///
@@ -19,7 +19,7 @@ pub fn cluster(graph: &Graph, options: &ClusterOptions, monitor: &dyn Monitor) -
             "costeira-kanade needs points, one trajectory a row; a graph takes any other method".into(),
         ));
     }
-    run(Job { graph, options, monitor }, None)
+    run(Job { graph, points: None, is_geometric: false, options, monitor })
 }
 
 /// Clusters points by a `graph` that was built from them. Where it falls apart, fragments join the nearest cluster.
@@ -35,11 +35,11 @@ pub fn cluster_points(
     assert_eq!(points.len(), graph.node_count(), "one node a point");
     let is_shape = options.method == Method::CosteiraKanade;
     let shapes = is_shape.then(|| methods::shape_graph(points, options, monitor)).transpose()?;
-    run(Job { graph: shapes.as_ref().unwrap_or(graph), options, monitor }, Some(points))
+    run(Job { graph: shapes.as_ref().unwrap_or(graph), points: Some(points), is_geometric: true, options, monitor })
 }
 
-fn run(job: Job, points: Option<&Points>) -> Result<Clustering, Error> {
-    let Job { graph, options, monitor } = job;
+fn run(job: Job) -> Result<Clustering, Error> {
+    let Job { graph, points, options, monitor, .. } = job;
     options.check()?;
     let check = |nodes: usize, sizes| match &options.counts {
         Counts::Given(counts) => counts.iter().try_for_each(|&count| Error::check_count(count, nodes, &sizes)),
@@ -50,11 +50,16 @@ fn run(job: Job, points: Option<&Points>) -> Result<Clustering, Error> {
     let fragments = Fragments::find(graph, options, points.is_some());
     let others = fragments.others();
     check(others.len(), options.sizes())?;
-    let rest = (others.len() < graph.node_count()).then(|| graph.subgraph(&others));
+    let mut rest = (others.len() < graph.node_count()).then(|| graph.subgraph(&others));
+    if let (Some(points), Counts::Given(counts), Method::Auto) = (points, &options.counts, options.method)
+        && counts.iter().any(|count| (2..fragments.kept).contains(count))
+    {
+        rest = Some(bridges::connect(rest.as_ref().unwrap_or(graph), points, &others)?);
+    }
     let rest = rest.as_ref().unwrap_or(graph);
 
-    let geometric = points.is_some() || fragments.is_thin;
-    let Found { partitions, modes, candidates, splits } = methods::run(Job { graph: rest, ..job }, geometric)?;
+    let is_geometric = job.is_geometric || fragments.is_thin;
+    let Found { partitions, modes, candidates, splits } = methods::run(Job { graph: rest, is_geometric, ..job })?;
 
     monitor.phase("evidence");
     let hosts = match points {

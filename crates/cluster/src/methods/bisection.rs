@@ -2,9 +2,9 @@
 
 use graph_core::Graph;
 
-use super::{TEXTBOOK_ACCURACY, semidefinite};
+use super::semidefinite;
 use crate::flow::{global_min_cut, vertex_separator};
-use crate::modes::{Form, Job};
+use crate::modes::{Form, Job, TEXTBOOK_ACCURACY};
 use crate::rounding::{Sweep, ascending, split};
 use crate::{ClusterOptions, Error, Method, Objective, RefineOptions, Tally, Threshold, UNCLUSTERED, refine};
 

@@ -9,19 +9,16 @@ mod subspaces;
 
 pub(crate) use subspaces::shape_graph;
 
+use monitor::Silent;
+
 use self::recursive::Tree;
-use crate::modes::{Form, Job, Modes};
+use crate::count::Choice;
+use crate::modes::{Form, Job, Modes, START_ACCURACY, TEXTBOOK_ACCURACY};
+use crate::rounding::{KmeansOptions, kmeans};
 use crate::{Candidate, Counts, Error, Method, Objective, RefineOptions, Split, count, refine};
 
-/// Residuals relative to the eigenvalue: for vectors that are rounded as they are, and for a start that is refined.
-const TEXTBOOK_ACCURACY: f64 = 1e-3;
-const START_ACCURACY: f64 = 0.1;
 /// τ of the default method on graphs, as a share of the mean degree.
 const REGULARIZATION: f64 = 0.1;
-/// A method that only needs a start or evidence solves for this many vectors, or as many as `VECTOR_BUDGET` allows.
-const ENOUGH_VECTORS: usize = 33;
-/// Nodes times vectors squared.
-const VECTOR_BUDGET: usize = 1 << 28;
 /// The most entries in the vectors of a textbook method (8 bytes each), or in all partitions together (4 bytes).
 const MOST_ENTRIES: usize = 1 << 29;
 
@@ -34,26 +31,23 @@ pub(crate) struct Found {
 }
 
 /// Runs the method of the options.
-///
-/// A `geometric` graph, such as a road map, a mesh or a neighbour graph, is not regularised: its small eigenvalues
-/// come from its shape and not from dangling trees, and τ would drown them.
-pub(crate) fn run(job: Job, geometric: bool) -> Result<Found, Error> {
+pub(crate) fn run(job: Job) -> Result<Found, Error> {
     let (options, method, nodes) = (job.options, job.options.method, job.graph.node_count());
     let form = match method {
-        Method::Auto if !geometric => {
+        // The small eigenvalues of a geometric graph come from its shape and not from dangling trees. τ would drown them.
+        Method::Auto if !job.is_geometric => {
             let mean_degree = job.graph.degrees().iter().sum::<f64>() / nodes as f64;
             Form::Normalized { regularization: REGULARIZATION * mean_degree }
         }
         Method::MinCut | Method::Fiedler | Method::RatioCut | Method::Separator => Form::Combinatorial,
         _ => Form::SYMMETRIC,
     };
-    let is_start = matches!(method, Method::Auto | Method::Ncut) && options.rounding.is_none();
-    let is_rough = is_start || method.is_recursive();
-    let accuracy = if is_rough || method == Method::ScottLonguetHiggins { START_ACCURACY } else { TEXTBOOK_ACCURACY };
+    let is_textbook = options.needs_every_vector() && method != Method::ScottLonguetHiggins;
+    let accuracy = if is_textbook { TEXTBOOK_ACCURACY } else { START_ACCURACY };
     let mut tree = None;
     let (modes, candidates, mut counts) = match (&options.counts, options.largest_count()) {
         (Counts::Given(counts), Some(largest)) => {
-            let vectors = if is_rough { (largest + 1).min(affordable_vectors(nodes)) } else { largest + 1 };
+            let vectors = job.vectors_for(largest);
             let columns = if options.hierarchy { largest } else { counts.len() };
             if nodes.saturating_mul(vectors.max(columns)) > MOST_ENTRIES {
                 return Err(Error::TooLarge(format!(
@@ -68,17 +62,17 @@ pub(crate) fn run(job: Job, geometric: bool) -> Result<Found, Error> {
             let grown =
                 Tree::grow(job, options.max_count, |split| split.is_stable && split.cost <= options.ncut_limit)?;
             let count = tree.insert(grown).splits.len() + 1;
-            (job.modes(form, (count + 1).min(affordable_vectors(nodes)), accuracy)?, Vec::new(), vec![count])
+            (job.modes(form, job.vectors_for(count), accuracy)?, Vec::new(), vec![count])
         }
         _ => {
-            let (modes, candidates, count) = match method {
-                Method::ZelnikManorPerona => multiway::count_by_rotation(job)?,
+            let Choice { count, modes, candidates } = match method {
+                Method::ZelnikManorPerona => count::by_rotation(job)?,
                 Method::AzranGhahramani => {
                     let modes =
-                        job.modes(form, options.max_count.saturating_add(1).min(affordable_vectors(nodes)), accuracy)?;
+                        job.modes(form, options.max_count.saturating_add(1).min(job.affordable_vectors()), accuracy)?;
                     let scales = multiscale::scales(modes.values());
                     let count = scales.first().map_or(1, |scale| scale.count);
-                    (modes, scales, count)
+                    Choice::new(count, modes, scales)
                 }
                 _ => count::choose(job, form, accuracy)?,
             };
@@ -106,10 +100,6 @@ pub(crate) fn run(job: Job, geometric: bool) -> Result<Found, Error> {
     Ok(Found { partitions, modes, candidates, splits: tree.map_or(Vec::new(), |tree| tree.splits) })
 }
 
-fn affordable_vectors(nodes: usize) -> usize {
-    (VECTOR_BUDGET / nodes).isqrt().max(ENOUGH_VECTORS)
-}
-
 fn cut_tree(job: Job, tree: &Tree, count: usize) -> Result<Vec<u32>, Error> {
     if tree.splits.len() + 1 < count {
         return Err(Error::NoSeparator { found: tree.splits.len() + 1, count });
@@ -123,6 +113,14 @@ fn cut_tree(job: Job, tree: &Tree, count: usize) -> Result<Vec<u32>, Error> {
 }
 
 impl Job<'_> {
+    /// A quick k-means on the unit rows of up to `count` vectors. Greedy moves then remove the cut that is only due to
+    /// rounding.
+    pub fn tidy_partition(&self, modes: &Modes, count: usize) -> Result<Vec<u32>, Error> {
+        let quick = KmeansOptions { starts: 6, iterations: 8, seed: self.options.seed };
+        let options = RefineOptions { cycles: Some(0), ..RefineOptions::new(Objective::Ncut) };
+        refine(self.graph, kmeans(&modes.unit_rows(count), count, &quick), count, &options, &Silent)
+    }
+
     /// Refines with the size bounds and the seed of the job.
     fn refine(&self, labels: Vec<u32>, count: usize, options: RefineOptions) -> Result<Vec<u32>, Error> {
         self.monitor.phase("refinement");

@@ -8,8 +8,7 @@ use monitor::Progress;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::START_ACCURACY;
-use crate::modes::{Form, Job};
+use crate::modes::{Form, Job, START_ACCURACY};
 use crate::random::stream;
 use crate::rounding::{Sweep, ascending};
 use crate::{Error, Objective, Tally};

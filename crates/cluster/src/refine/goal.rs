@@ -10,6 +10,8 @@ use crate::{Objective, Tally, numbering};
 
 /// Stands in for the infinite MinMaxCut of a cluster with no edge inside, so that gains stay finite.
 const HIGHEST_RATIO: f64 = 1e6;
+/// A cluster with this share of the mean volume counts as leaking half of it, so that no twig is kept for its small cut.
+const TWIG: f64 = 0.003;
 
 #[derive(Clone)]
 pub(super) struct Goal {
@@ -17,6 +19,8 @@ pub(super) struct Goal {
     pub volume: f64,
     objective: Objective,
     ncut_weight: f64,
+    /// Added to the cut and the volume in the Ncut term.
+    padding: f64,
     sizes: RangeInclusive<usize>,
     /// The cost of the first node by which a cluster breaks a bound. It doubles by each `mean_size` more.
     pub penalty: f64,
@@ -25,11 +29,13 @@ pub(super) struct Goal {
 
 impl Goal {
     pub fn new(nodes: &[Tally], count: usize, options: &RefineOptions) -> Self {
+        let volume = nodes.iter().map(|node| node.volume).sum();
         Self {
             count,
-            volume: nodes.iter().map(|node| node.volume).sum(),
+            volume,
             objective: options.objective,
             ncut_weight: options.ncut_weight,
+            padding: TWIG * volume / count as f64,
             sizes: options.sizes.clone(),
             penalty: 0.0,
             mean_size: nodes.len() as f64 / count as f64,
@@ -43,7 +49,7 @@ impl Goal {
             cost = cost.min(HIGHEST_RATIO);
         }
         if self.ncut_weight > 0.0 {
-            cost += self.ncut_weight * ratio(cluster.cut, cluster.volume);
+            cost += self.ncut_weight * ratio(cluster.cut + self.padding, cluster.volume + self.padding);
         }
         if self.penalty > 0.0 && cluster.size > 0 {
             let excess = cluster.size.abs_diff(cluster.size.clamp(*self.sizes.start(), *self.sizes.end())) as f64;
