@@ -99,7 +99,6 @@ pub struct Input {
     /// The class of each point, from `--label-column`.
     pub labels: Option<Texts>,
     /// The must-links and cannot-links that are in the graph.
-    #[allow(dead_code)]
     pub links: Links,
 }
 

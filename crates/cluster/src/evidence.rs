@@ -17,6 +17,8 @@ use crate::{Tally, UNCLUSTERED};
 
 /// The lumped chain is left out above this many clusters.
 const LARGEST_CHAIN: usize = 64;
+/// The largest bound on the misfit that says something.
+const STABLE: f64 = 0.5;
 const WORK_PER_TASK: usize = 1 << 17;
 
 /// A measured value and the least that any comparable partition can have.
@@ -98,6 +100,11 @@ impl Fit {
     /// Whether the data show these clusters clearly.
     pub fn is_clear(&self) -> bool {
         self.separation >= Self::CLEAR
+    }
+
+    /// Whether the eigengap proves that the clusters lie close to the vectors, even if they leak much.
+    pub fn is_stable(&self) -> bool {
+        self.misfit_bound <= STABLE
     }
 }
 

@@ -1,7 +1,11 @@
 //! `eigencut cluster`: divide the nodes into clusters.
 
+mod summary;
+
 use anyhow::Context;
-use cluster::{ClusterOptions, Clustering, Counts, Method, Partition, Rounding, Threshold, UNCLUSTERED};
+use clap::Arg;
+use clap::builder::ArgPredicate;
+use cluster::{ClusterOptions, Counts, Method, Partition, Rounding, Threshold, UNCLUSTERED};
 use formats::Table;
 use laplacian::Solver;
 
@@ -10,10 +14,8 @@ use crate::options::one_of;
 use crate::session::Session;
 use crate::status::Usage;
 
-/// The candidate counts and the partitions that the summary shows. The report has all.
-const SHOWN: usize = 5;
-
 #[derive(clap::Args, serde::Serialize)]
+#[command(mut_arg("neighbors", locally_scaled_neighbors), mut_arg("weights", locally_scaled_weights))]
 pub struct Args {
     /// The number of clusters, several numbers that share one solve, or auto
     #[arg(short, value_name = "N|N,M,…|auto")]
@@ -53,6 +55,22 @@ pub struct Args {
     input: InputArgs,
 }
 
+/// Local scaling is part of the method of Zelnik-Manor and Perona, so it changes two defaults of the graph.
+const LOCALLY_SCALED: &str = Method::NAMES[Method::ZelnikManorPerona as usize];
+
+fn locally_scaled_neighbors(arg: Arg) -> Arg {
+    let neighbors: &str = Method::ZelnikManorPerona.graph_options().neighbors.to_string().leak();
+    arg.default_value_if("method", LOCALLY_SCALED, neighbors)
+}
+
+fn locally_scaled_weights(arg: Arg) -> Arg {
+    arg.default_value_if("sigma", ArgPredicate::IsPresent, None).default_value_if(
+        "method",
+        LOCALLY_SCALED,
+        "local-scaling",
+    )
+}
+
 pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
     let options = ClusterOptions {
         counts: args.k.clone(),
@@ -75,7 +93,7 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         None => cluster::cluster(&input.graph, &options, session.monitor()),
     };
     let found = found.with_context(|| input.name.clone())?;
-    describe(&found, session);
+    summary::describe(&found, &input, session);
 
     let mut table = Table::of_nodes(&input.ids);
     for Partition { labels, sizes, .. } in &found.partitions {
@@ -83,61 +101,4 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         table = table.column(name, |node| if labels[node] == UNCLUSTERED { -1 } else { i64::from(labels[node]) });
     }
     session.finish(&table)
-}
-
-fn describe(found: &Clustering, session: &Session) {
-    if found.fragments > 0 {
-        session
-            .say(format_args!("loose fragments set aside: {}, with {} nodes", found.fragments, found.fragment_nodes));
-    }
-    if !found.candidates.is_empty() {
-        let shown = found.candidates.iter().take(SHOWN).map(|it| format!("{} ({})", it.count, short(it.score)));
-        session.say(format_args!("counts by their evidence: {}", shown.collect::<Vec<_>>().join(", ")));
-    }
-    for partition in &found.partitions[found.partitions.len().saturating_sub(SHOWN)..] {
-        describe_partition(partition, !found.candidates.is_empty(), session);
-    }
-    session.record("solves", &found.solves);
-    session.record("laplacian", found.laplacian);
-    session.record("eigenvalues", &found.eigenvalues);
-    session.record("residuals", &found.residuals);
-    session.record("eigengaps", found.eigenvalues.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>());
-    session.record("fragments", serde_json::json!({ "components": found.fragments, "nodes": found.fragment_nodes }));
-    session.record("candidates", &found.candidates);
-    session.record("splits", &found.splits);
-    session.record("partitions", &found.partitions);
-}
-
-fn describe_partition(Partition { sizes, scores, evidence, .. }: &Partition, was_chosen: bool, session: &Session) {
-    let count = sizes.len();
-    if count == 1 {
-        return session.say(if was_chosen { "1 cluster: the data show no clear clusters" } else { "1 cluster" });
-    }
-    let (ncut, modularity) = (short(scores.ncut), scores.modularity);
-    session.say(format_args!(
-        "{count} clusters of {} to {} nodes: Ncut {ncut}, modularity {modularity:.4}",
-        sizes[count - 1],
-        sizes[0]
-    ));
-    if scores.unclustered > 0 {
-        session.say(format_args!("  nodes in no cluster, written as -1: {}", scores.unclustered));
-    }
-    let (value, bound) = (short(evidence.objective.value), short(evidence.objective.lower_bound));
-    session.say(format_args!("  {} {value}, against a spectral lower bound of {bound}", evidence.objective_name));
-    if let Some(fit) = evidence.fit {
-        let reading = match fit.is_clear() {
-            true => "the clusters are clear".into(),
-            false => format!("the data show no clear division into {count}; other partitions may be as good"),
-        };
-        session.say(format_args!(
-            "  eigengap {}, separation {}: {reading}",
-            short(fit.eigengap),
-            short(fit.separation)
-        ));
-    }
-}
-
-/// A number in about three digits.
-fn short(value: f64) -> String {
-    if value == 0.0 || (0.1..1e3).contains(&value) { format!("{value:.3}") } else { format!("{value:.2e}") }
 }

@@ -1,5 +1,6 @@
 //! The program as users run it. Each command has its own module.
 
+mod cluster;
 mod eigs;
 mod frame;
 mod support;

@@ -1,6 +1,8 @@
 //! Choosing the count, and several counts at once.
 
-use cluster::{ClusterOptions, Counts};
+use cluster::{Basis, ClusterOptions, Counts};
+use graph_core::Graph;
+use rand::RngExt;
 
 use crate::support::*;
 
@@ -36,4 +38,31 @@ fn bad_counts_are_refused() {
     }
     let error = cluster::cluster(&grid(3, 4), &ClusterOptions::new(13), &monitor::Silent).unwrap_err();
     assert!(error.to_string().contains("12 nodes"));
+}
+
+#[test]
+fn a_weak_partition_shows_against_the_noise_of_the_spectrum() {
+    let found = run(&planted(3000, 6, 0.45).0, &ClusterOptions::default());
+    assert_eq!(found.partitions[0].sizes.len(), 6);
+    assert!(matches!(found.candidates[0].basis, Basis::Eigengap(fit) if !fit.is_clear()));
+}
+
+#[test]
+fn a_knot_at_the_rim_does_not_hide_the_communities_of_a_network() {
+    let (core, truth) = planted(2000, 5, 0.3);
+    let graph = Graph::from_edges(2030, &[edges_of(&core), clique(2000..2030), vec![[0, 2000]]].concat()).unwrap();
+    assert!(ari(&run(&graph, &ClusterOptions::default()).labels()[..2000], &truth) > 0.95);
+}
+
+#[test]
+fn one_cloud_of_points_is_one_cluster_and_touching_clouds_are_several() {
+    let mut random = random(0);
+    for centres in [1, 4] {
+        let mut place =
+            |point: u32| [point % centres / 2, point % centres % 2].map(|at| 5.0 * f64::from(at) + normal(&mut random));
+        let found = run_on_points((0..6000).map(&mut place).collect(), &ClusterOptions::default());
+        assert_eq!(found.partitions[0].sizes.len(), centres as usize);
+    }
+    let square = (0..1000).map(|_| [random.random(), random.random()]).collect();
+    assert_eq!(run_on_points(square, &ClusterOptions::default()).partitions[0].sizes.len(), 1);
 }

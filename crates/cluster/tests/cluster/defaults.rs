@@ -3,6 +3,7 @@
 use cluster::{ClusterOptions, Method, UNCLUSTERED};
 use graph_core::Graph;
 use graph_core::generate::PlantedPartition;
+use rand::RngExt;
 
 use crate::support::*;
 
@@ -58,13 +59,36 @@ fn the_unit_of_the_weights_changes_nothing() {
 
 #[test]
 fn the_thread_count_changes_nothing() {
-    let options =
-        [with(Method::Auto, 7), with(Method::Ncut, 5), with(Method::NgJordanWeiss, 4), ClusterOptions::default()];
-    for graph in [planted(20_000, 6, 0.4).0, grid(150, 160)] {
+    let options = [
+        with(Method::Auto, 7),
+        with(Method::Ncut, 5),
+        with(Method::NgJordanWeiss, 4),
+        ClusterOptions { max_count: 8, ..Default::default() },
+    ];
+    for graph in [planted(17_000, 6, 0.2).0, grid(130, 130)] {
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| options.each_ref().map(|options| run(&graph, options).partitions))
         };
         assert!(on(1) == on(5));
+    }
+}
+
+#[test]
+fn with_more_islands_of_points_than_clusters_the_nearest_share_one() {
+    let (mut random, centres) = (random(0), [0.0, 1000.0, 30.0, 1030.0, 60.0, 90.0, 3000.0]);
+    let places = (0..700).map(|point| [centres[point / 100] + normal(&mut random), normal(&mut random)]).collect();
+    let wanted: Vec<u32> = (0..700).map(|point| [0, 1, 0, 1, 0, 0, 2][point / 100]).collect();
+    assert_eq!(run_on_points(places, &with(Method::Auto, 3)).labels(), wanted);
+}
+
+#[test]
+fn rows_and_columns_of_bipartite_data_are_clustered_together() {
+    let mut random = random(0);
+    let pairs = (0..600).flat_map(|row| (600..720).map(move |column| [row, column]));
+    let edges: Vec<_> = pairs.filter(|[a, b]| random.random_bool(if a % 3 == b % 3 { 0.3 } else { 0.02 })).collect();
+    let (graph, truth) = (Graph::from_edges(720, &edges).unwrap(), (0..720).map(|node| node % 3).collect::<Vec<_>>());
+    for options in [with(Method::Auto, 3), with(Method::Dhillon, 3), ClusterOptions::default()] {
+        assert!(ari(run(&graph, &options).labels(), &truth) > 0.98, "{options:?}");
     }
 }

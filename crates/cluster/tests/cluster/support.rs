@@ -75,6 +75,12 @@ pub fn run(graph: &Graph, options: &ClusterOptions) -> Clustering {
     cluster::cluster(graph, options, &monitor::Silent).unwrap()
 }
 
+pub fn run_on_points(places: Vec<[f64; 2]>, options: &ClusterOptions) -> Clustering {
+    let points = graph_core::points::Points::dense(places.into_flattened(), 2).unwrap();
+    let built = graph_core::affinity::graph_from_points(&points, &options.method.graph_options(), &monitor::Silent);
+    cluster::cluster_points(&points, &built.unwrap().0, options, &monitor::Silent).unwrap()
+}
+
 pub fn ari(found: &[u32], truth: &[u32]) -> f64 {
     Agreement::new(found, truth).ari
 }
