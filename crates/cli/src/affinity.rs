@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use graph_core::affinity::{
-    AffinityError, Connection, GraphOptions, GraphReport, LinkError, Links, Weighting, graph_from_neighbors,
-    graph_from_points,
+    AffinityError, Connection, GraphOptions, GraphReport, LinkError, Links, Weighting, graph_and_kernel,
+    graph_from_neighbors,
 };
 
 use crate::input::Input;
@@ -83,16 +83,22 @@ impl AffinityArgs {
 
 /// The input that is the graph of some points.
 pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> Result<Input> {
-    let PointSet { name, points, ids, labels, mut changes } = set;
+    let PointSet { name, points, ids, labels, mut changes, transform } = set;
     if options.connection == Connection::Full {
         let job = format!("{name}: a fully connected graph of {} points", points.len());
         formats::require_memory(24.0 * (points.len() as f64).powi(2), job)
             .map_err(|error| anyhow!("{error}; use a neighbour graph"))?;
     }
-    let (graph, report) = graph_from_points(&points, options, session.monitor()).map_err(|e| explain(e, &name))?;
+    let (graph, report, kernel) =
+        graph_and_kernel(&points, options, session.monitor()).map_err(|e| explain(e, &name))?;
     changes.extend(report.search.iter().flat_map(|search| describe(search, report.neighbors, points.dimensions())));
     changes.extend(record(&report, session));
-    Ok(Input { points: Some(points), labels, ..Input::new(name, graph, ids, changes) })
+    Ok(Input {
+        points: Some(points),
+        recipe: Some((transform, kernel)),
+        labels,
+        ..Input::new(name, graph, ids, changes)
+    })
 }
 
 /// The input that is the graph of a file of neighbour lists.
@@ -132,7 +138,13 @@ impl LinkArgs {
         let read = |path: &Option<PathBuf>| -> Result<_> {
             let Some(path) = path else { return Ok(Vec::new()) };
             let source = session.open(path)?;
-            let pairs = formats::read_node_pairs(&source, &input.ids)?;
+            let pairs = match &input.picture {
+                Some(picture) => {
+                    let pixels = formats::read_node_pairs(&source, &picture.ids())?;
+                    pixels.iter().map(|pair| pair.map(|pixel| picture.nodes.of_pixels[pixel as usize])).collect()
+                }
+                None => formats::read_node_pairs(&source, &input.ids)?,
+            };
             ensure!(!pairs.is_empty(), "{}: the file holds no pairs", source.name());
             Ok(pairs)
         };

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use formats::{GraphOptions, Header, LoadedGraph, NegativeWeights, NodeIds, Texts};
-use graph_core::affinity::Links;
-use graph_core::points::Points;
+use graph_core::affinity::{Kernel, Links};
+use graph_core::points::{Points, Transform};
 use graph_core::{Graph, Repeats};
 
 use crate::affinity::{self, AffinityArgs, LinkArgs};
+use crate::images::{ImageArgs, Picture};
 use crate::options::one_of;
-use crate::points::{PointArgs, SearchArgs};
+use crate::points::{PointArgs, SearchArgs, TransformArgs};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -18,15 +19,21 @@ use crate::status::Usage;
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
     /// A graph file, plain or compressed, or - for standard input
-    #[arg(required_unless_present_any = ["points", "neighbor_lists"])]
-    #[arg(conflicts_with_all = ["points", "neighbor_lists", "PointArgs", "SearchArgs", "AffinityArgs"])]
+    #[arg(required_unless_present_any = ["points", "neighbor_lists", "image"])]
+    #[arg(conflicts_with_all = ["points", "neighbor_lists", "image", "ImageArgs"])]
+    #[arg(conflicts_with_all = ["PointArgs", "TransformArgs", "SearchArgs", "AffinityArgs"])]
     graph: Option<PathBuf>,
     /// A table of points, from which the graph is built
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["neighbor_lists", "EdgeArgs"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["neighbor_lists", "image", "EdgeArgs", "ImageArgs"])]
     points: Option<PathBuf>,
     /// Neighbours found elsewhere, from which the graph is built: a file as `eigencut knn` writes it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["PointArgs", "EdgeArgs", "exact", "recall", "format"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["image", "exact", "recall", "format"])]
+    #[arg(conflicts_with_all = ["PointArgs", "TransformArgs", "EdgeArgs", "ImageArgs"])]
     neighbor_lists: Option<PathBuf>,
+    /// A PNG or JPEG image, whose pixels are the nodes, numbered row by row
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["largest_component", "format", "header"])]
+    #[arg(conflicts_with_all = ["PointArgs", "TransformArgs", "SearchArgs", "AffinityArgs", "EdgeArgs"])]
+    image: Option<PathBuf>,
     /// Keep only the largest connected component
     #[arg(long)]
     largest_component: bool,
@@ -45,10 +52,16 @@ pub struct InputArgs {
     reading: PointArgs,
     #[command(flatten)]
     #[serde(flatten)]
+    transform: TransformArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     #[serde(flatten)]
     affinity: AffinityArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pixels: ImageArgs,
     #[command(flatten)]
     #[serde(flatten)]
     links: LinkArgs,
@@ -96,16 +109,38 @@ pub struct Input {
     pub changes: Vec<String>,
     /// The point of each node, if the graph was built from points.
     pub points: Option<Points<'static>>,
+    /// How the points came from the file, and how the graph came from them.
+    pub recipe: Option<(Transform, Kernel)>,
+    /// The image, if the graph was built from one.
+    pub picture: Option<Picture>,
     /// The class of each point, from `--label-column`.
     pub labels: Option<Texts>,
     /// The must-links and cannot-links that are in the graph.
     pub links: Links,
 }
 
+/// What a command needs of a graph that is built for it.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// The components of a graph of points are to be joined, as by `--connect`.
+    pub connected: bool,
+    /// The nodes of an image are to be about so many superpixels.
+    pub superpixels: Option<usize>,
+}
+
 impl InputArgs {
+    pub fn is_image(&self) -> bool {
+        self.image.is_some()
+    }
+
     /// Loads the graph, and describes it in the summary and the report.
     pub fn load(&self, session: &Session) -> Result<Input> {
-        let input = self.load_quietly(session)?;
+        self.load_with(Needs::default(), session)
+    }
+
+    /// [`load`](Self::load) for a command with needs of its own.
+    pub fn load_with(&self, needs: Needs, session: &Session) -> Result<Input> {
+        let input = self.build(needs, session)?;
         session.say(format_args!(
             "{}: {} nodes, {} edges",
             input.name,
@@ -118,17 +153,23 @@ impl InputArgs {
 
     /// Loads the graph, and describes it in the report only.
     pub fn load_quietly(&self, session: &Session) -> Result<Input> {
+        self.build(Needs::default(), session)
+    }
+
+    fn build(&self, needs: Needs, session: &Session) -> Result<Input> {
         session.monitor().phase("read");
-        let affinity = self.affinity.options(&self.search, session)?;
-        let mut input = match (&self.graph, &self.points, &self.neighbor_lists) {
+        let mut affinity = self.affinity.options(&self.search, session)?;
+        affinity.connect |= needs.connected && !self.largest_component;
+        let mut input = match (&self.graph, &self.points, &self.neighbor_lists, &self.image) {
             (Some(path), ..) => self.read_graph(path, session)?,
-            (_, Some(path), _) => {
+            (_, Some(path), ..) => {
                 let set = self.reading.load(path, self.format()?, self.header, session)?;
                 self.search.require_memory(set.points.len(), 64.0)?;
-                affinity::from_points(set, &affinity, session)?
+                affinity::from_points(self.transform.apply(set, session)?, &affinity, session)?
             }
-            (.., Some(path)) => affinity::from_lists(path, &affinity, session)?,
-            (None, None, None) => unreachable!("the parser requires an input"),
+            (.., Some(path), _) => affinity::from_lists(path, &affinity, session)?,
+            (.., Some(path)) => self.pixels.load(path, needs.superpixels, session)?,
+            (None, None, None, None) => unreachable!("the parser requires an input"),
         };
         if self.largest_component {
             session.monitor().phase("components");
@@ -171,7 +212,17 @@ impl InputArgs {
 
 impl Input {
     pub fn new(name: String, graph: Graph, ids: NodeIds, changes: Vec<String>) -> Self {
-        Self { name, graph, ids, changes, points: None, labels: None, links: Links::default() }
+        Self {
+            name,
+            graph,
+            ids,
+            changes,
+            points: None,
+            recipe: None,
+            picture: None,
+            labels: None,
+            links: Links::default(),
+        }
     }
 
     fn keep_largest_component(&mut self) {
@@ -184,6 +235,7 @@ impl Input {
             let nodes = components.nodes(0);
             (self.graph, self.ids) = (self.graph.subgraph(&nodes), self.ids.select(&nodes));
             self.points = self.points.take().map(|points| points.select(&nodes));
+            self.recipe = self.recipe.take().map(|(transform, kernel)| (transform, kernel.select(&nodes)));
             self.labels =
                 self.labels.take().map(|labels| nodes.iter().map(|&node| labels.get(node as usize)).collect());
         }

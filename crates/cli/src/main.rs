@@ -2,8 +2,11 @@
 
 mod affinity;
 mod commands;
+mod images;
 mod input;
+mod models;
 mod options;
+mod plots;
 mod points;
 mod progress;
 mod session;
@@ -36,7 +39,7 @@ struct Arguments {
 }
 
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let session = Session::start(&arguments.common)?;
+    let session = Session::start(&arguments.common, arguments.command.segments_an_image())?;
     session.record("options", arguments);
     arguments.command.run(&session)
 }

@@ -1,13 +1,32 @@
 //! Points as input: the options for reading them and for finding their neighbours.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use formats::{Header, LoadedPoints, NodeIds, PointFormat, PointOptions, Source, Texts};
 use graph_core::neighbors::{Metric, SearchOptions, SearchReport};
-use graph_core::points::{Points, principal_components, standardize};
+use graph_core::points::{Points, Transform};
 
+use crate::options::one_of;
 use crate::session::Session;
+
+/// The input of a command that builds no graph.
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Input")]
+pub struct PointFileArgs {
+    /// A table of points, plain or compressed, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    points: PathBuf,
+    /// The format, where content and extension do not tell it
+    #[arg(long, value_name = "F", value_parser = one_of::<PointFormat>(PointFormat::NAMES))]
+    format: Option<PointFormat>,
+    /// Whether the first row names the columns
+    #[arg(long, default_value_t, value_parser = one_of::<Header>(Header::NAMES))]
+    header: Header,
+    #[command(flatten)]
+    #[serde(flatten)]
+    reading: PointArgs,
+}
 
 #[derive(clap::Args, serde::Serialize)]
 #[command(next_help_heading = "Reading points")]
@@ -21,6 +40,11 @@ pub struct PointArgs {
     /// Further columns that are no coordinates
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', allow_negative_numbers = true)]
     ignore_columns: Vec<String>,
+}
+
+#[derive(clap::Args, serde::Serialize)]
+#[command(next_help_heading = "Reading points")]
+pub struct TransformArgs {
     /// Give each column mean 0 and standard deviation 1
     #[arg(long)]
     standardize: bool,
@@ -57,6 +81,18 @@ pub struct PointSet {
     pub labels: Option<Texts>,
     /// All that was dropped, assumed or transformed on the way from the file.
     pub changes: Vec<String>,
+    /// What was done to the coordinates.
+    pub transform: Transform,
+}
+
+impl PointFileArgs {
+    pub fn load(&self, session: &Session) -> Result<PointSet> {
+        session.monitor().phase("read");
+        let set = self.reading.load(&self.points, self.format, self.header, session)?;
+        let PointSet { name, points, changes, .. } = &set;
+        session.record("input", serde_json::json!({ "file": name, "points": points.len(), "changes": changes }));
+        Ok(set)
+    }
 }
 
 impl PointArgs {
@@ -70,26 +106,32 @@ impl PointArgs {
         let (id_column, label_column) = (self.id_column.clone(), self.label_column.clone());
         let source = session.open(path)?;
         let name = source.name().to_owned();
-        let LoadedPoints { mut points, ids, labels, format, mut changes } = read_for_good(
+        let LoadedPoints { points, ids, labels, format, changes } = read_for_good(
             source,
             &PointOptions { format, header, id_column, label_column, ignored_columns: self.ignore_columns.clone() },
         )?;
         session.record("format", format);
         session.record("dimensions", points.dimensions());
+        Ok(PointSet { name, points, ids, labels, changes, transform: Transform::default() })
+    }
+}
+
+impl TransformArgs {
+    pub fn apply(&self, mut set: PointSet, session: &Session) -> Result<PointSet> {
         if self.standardize {
             session.monitor().phase("standardize");
-            points = standardize(&points).context(name.clone())?;
+            formats::require_memory(8.0 * set.points.values().len() as f64, "the standardised points")?;
+            set.points = set.transform.standardize(&set.points).context(set.name.clone())?;
         }
         if let Some(count) = self.pca {
             session.monitor().phase("pca");
-            let projection =
-                principal_components(&points, count as usize, session.common.seed).context(name.clone())?;
-            let percent = 100.0 * projection.variance_kept;
-            changes.push(format!("principal components kept: {count}, with {percent:.1}% of the variance"));
-            session.record("variance_kept", projection.variance_kept);
-            points = projection.points;
+            let kept;
+            (set.points, kept) =
+                set.transform.project(&set.points, count as usize, session.common.seed).context(set.name.clone())?;
+            set.changes.push(format!("principal components kept: {count}, with {:.1}% of the variance", 100.0 * kept));
+            session.record("variance_kept", kept);
         }
-        Ok(PointSet { name, points, ids, labels, changes })
+        Ok(set)
     }
 }
 
@@ -121,10 +163,15 @@ impl SearchArgs {
 
 /// The lines of the summary about a search.
 pub fn describe(report: &SearchReport, neighbors: usize, dimensions: usize) -> Vec<String> {
-    let quality = report.recall.map_or("exact".into(), |recall| format!("recall {recall:.4} on a sample"));
+    let quality = quality(report);
     let mut lines = vec![format!("neighbours of each point: {neighbors}, in {dimensions} dimensions, {quality}")];
     lines.extend((report.duplicates > 0).then(|| format!("copies of an earlier point: {}", report.duplicates)));
     lines
+}
+
+/// How many of the true neighbours a search found, in words.
+pub fn quality(report: &SearchReport) -> String {
+    report.recall.map_or("exact".into(), |recall| format!("recall {recall:.4} on a sample"))
 }
 
 fn parse_recall(text: &str) -> Result<f64, &'static str> {

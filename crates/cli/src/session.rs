@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::options::CommonArgs;
+use crate::plots::has_extension;
 use crate::progress::Tracker;
 use crate::status::{Interrupted, Usage};
 
@@ -25,30 +26,49 @@ pub struct Session {
     tracker: Tracker,
     started: Instant,
     report: RefCell<Map<String, Value>>,
+    /// Every file that the run will write.
+    reserved: RefCell<Vec<PathBuf>>,
+    /// The files that are no tables, with their content.
+    attached: RefCell<Vec<(PathBuf, Vec<u8>)>>,
 }
 
 impl Session {
     /// Starts the threads, and makes sure that the results can be written before any work is done.
-    pub fn start(common: &CommonArgs) -> Result<Self> {
+    pub fn start(common: &CommonArgs, may_write_png: bool) -> Result<Self> {
         let started = Instant::now();
-        if let Some(path) = &common.output {
+        if let Some(path) = common.output.as_deref().filter(|path| !(may_write_png && has_extension(path, "png"))) {
             OutputFormat::of_path(path).map_err(|error| Usage(error.to_string()))?;
-            ensure!(common.report != common.output, Usage("-o and --report name the same file".into()));
-        }
-        // Opening and closing a pipe would end it.
-        let is_pipe = |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-        for path in [&common.output, &common.report].into_iter().flatten().filter(|path| !is_pipe(path)) {
-            OutputFile::create(path).with_context(|| cannot_write(path))?;
         }
         rayon::ThreadPoolBuilder::new().num_threads(common.threads.map_or(0, usize::from)).build_global()?;
-        Ok(Self { common: common.clone(), tracker: Tracker::new(common.quiet), started, report: RefCell::default() })
+        let (report, reserved, attached) = Default::default();
+        let session =
+            Self { common: common.clone(), tracker: Tracker::new(common.quiet), started, report, reserved, attached };
+        [&common.output, &common.report].into_iter().flatten().try_for_each(|path| session.reserve(path))?;
+        Ok(session)
+    }
+
+    /// Makes sure that a file can be written and that no other result goes there. Call it before opening any input.
+    pub fn reserve(&self, path: &Path) -> Result<()> {
+        let mut reserved = self.reserved.borrow_mut();
+        let is_taken = reserved.iter().any(|other| std::path::absolute(other).ok() == std::path::absolute(path).ok());
+        ensure!(!is_taken, Usage(format!("two results name the same file, {}", path.display())));
+        reserved.push(path.into());
+        // Opening and closing a pipe would end it.
+        if !path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            OutputFile::create(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(())
+    }
+
+    /// Gives a reserved file its content, which [`finish`](Self::finish) writes. At `-o` it replaces the table.
+    pub fn attach(&self, path: &Path, content: Vec<u8>) {
+        self.attached.borrow_mut().push((path.into(), content));
     }
 
     /// Opens an input, unless a result would overwrite it.
     pub fn open(&self, path: &Path) -> Result<Source> {
         let input = path.canonicalize().ok().filter(|input| input.is_file());
-        let mut outputs = [&self.common.output, &self.common.report].into_iter().flatten();
-        if input.is_some() && outputs.any(|output| output.canonicalize().ok() == input) {
+        if input.is_some() && self.reserved.borrow().iter().any(|output| output.canonicalize().ok() == input) {
             return Err(Usage(format!("{} is both read and written; name another output", path.display())).into());
         }
         Ok(Source::open(path)?)
@@ -98,8 +118,12 @@ impl Session {
             signal_hook::flag::register_conditional_default(signal, interrupted.clone())?;
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
-        let mut drafts = Vec::new();
-        for &(path, table) in self.common.output.as_deref().map(|path| (path, result)).iter().chain(others) {
+        let (mut drafts, attached) = (Vec::new(), self.attached.take());
+        for (path, content) in &attached {
+            drafts.push((path.as_path(), draft(path, |file| file.write_all(content))?.0));
+        }
+        let output = self.common.output.as_deref().filter(|&output| attached.iter().all(|file| file.0 != output));
+        for &(path, table) in output.map(|path| (path, result)).iter().chain(others) {
             let format = OutputFormat::of_path(path)?;
             let (draft, written) = draft(path, |file| table.write(format, file))?;
             if written.escaped_formulas > 0 {

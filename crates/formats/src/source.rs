@@ -48,7 +48,8 @@ impl Source {
         &self.name
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The content, decompressed.
+    pub fn bytes(&self) -> &[u8] {
         &self.content
     }
 

@@ -8,9 +8,13 @@ use clap::builder::ArgPredicate;
 use cluster::{ClusterOptions, Counts, Method, Partition, Rounding, Threshold, UNCLUSTERED};
 use formats::Table;
 use laplacian::Solver;
+use model::Outcome;
 
-use crate::input::InputArgs;
+use crate::images::SegmentArgs;
+use crate::input::{InputArgs, Needs};
+use crate::models::ModelArgs;
 use crate::options::one_of;
+use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -20,7 +24,7 @@ pub struct Args {
     /// The number of clusters, several numbers that share one solve, or auto
     #[arg(short, value_name = "N|N,M,…|auto")]
     k: Counts,
-    /// The method
+    /// The method; for an image, auto means ncut
     #[arg(long, default_value_t = Method::Auto, value_parser = one_of::<Method>(Method::NAMES))]
     method: Method,
     /// How a method that takes several eigenvectors at once rounds them
@@ -52,7 +56,16 @@ pub struct Args {
     solver: Solver,
     #[command(flatten)]
     #[serde(flatten)]
-    input: InputArgs,
+    pub input: InputArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    segments: SegmentArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    model: ModelArgs,
 }
 
 /// Local scaling is part of the method of Zelnik-Manor and Perona, so it changes two defaults of the graph.
@@ -75,7 +88,7 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
     let options = ClusterOptions {
         counts: args.k.clone(),
         max_count: args.max_clusters,
-        method: args.method,
+        method: if args.input.is_image() && args.method == Method::Auto { Method::Ncut } else { args.method },
         rounding: args.rounding,
         threshold: args.threshold,
         min_size: args.min_size,
@@ -87,15 +100,28 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         seed: session.common.seed,
     };
     options.check().map_err(|error| Usage(error.to_string()))?;
-    let input = args.input.load(session)?;
+    args.plot.reserve(session)?;
+    args.model.reserve(session)?;
+    let input =
+        args.input.load_with(Needs { superpixels: args.segments.superpixels(), ..Needs::default() }, session)?;
     let found = match &input.points {
         Some(points) => cluster::cluster_points(points, &input.graph, &options, session.monitor()),
         None => cluster::cluster(&input.graph, &options, session.monitor()),
     };
-    let found = found.with_context(|| input.name.clone())?;
+    let mut found = found.with_context(|| input.name.clone())?;
     summary::describe(&found, &input, session);
 
-    let mut table = Table::of_nodes(&input.ids);
+    let gap = found.partitions.last().map(|partition| partition.sizes.len());
+    let subject = Subject { eigenvalues: &found.eigenvalues, gap, ..Subject::of(&input) };
+    args.plot.draw(subject.grouped("cluster", found.labels(), &[]), session)?;
+    let outcome = || Outcome::Clusters(found.partitions.iter().map(|it| it.labels.clone()).collect());
+    args.model.save(&input, outcome, session)?;
+    let ids = match &input.picture {
+        Some(picture) => &picture.spread_clusters(&mut found, session)?,
+        None => &input.ids,
+    };
+
+    let mut table = Table::of_nodes(ids);
     for Partition { labels, sizes, .. } in &found.partitions {
         let name = if found.partitions.len() == 1 { "cluster".into() } else { format!("k{}", sizes.len()) };
         table = table.column(name, |node| if labels[node] == UNCLUSTERED { -1 } else { i64::from(labels[node]) });

@@ -8,6 +8,7 @@ use laplacian::{Accuracy, EigenOptions, Kind, Solver, Spectrum};
 
 use crate::input::{Input, InputArgs};
 use crate::options::one_of;
+use crate::plots::{self, PlotArgs, Subject};
 use crate::session::Session;
 
 /// Copies of the eigenvectors that a solve holds at the least.
@@ -33,10 +34,15 @@ pub struct Args {
     #[command(flatten)]
     #[serde(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
 }
 
 pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
-    let Input { name, graph, ids, .. } = args.input.load(session)?;
+    args.plot.reserve(session)?;
+    let input = args.input.load(session)?;
+    let Input { name, graph, ids, .. } = &input;
     let (nodes, count) = (graph.node_count(), args.k.get());
     if count <= nodes {
         let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * count as f64;
@@ -51,15 +57,17 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         seed: session.common.seed,
     };
     let solve = if session.common.output.is_some() { laplacian::eigenpairs } else { laplacian::eigenvalues };
-    let spectrum = solve(&graph, &options, session.monitor()).context(name)?;
+    let spectrum = solve(graph, &options, session.monitor()).context(name.clone())?;
     describe(&spectrum, session);
 
     let Spectrum { values, vectors, residuals, .. } = &spectrum;
+    let subject = Subject { eigenvalues: values, kind: Some(plots::Kind::Spectrum), ..Subject::of(&input) };
+    args.plot.draw(subject, session)?;
     let table = Table::new(count)
         .column("index", |pair| pair)
         .column("eigenvalue", |pair| values[pair])
         .column("residual", |pair| residuals[pair])
-        .id_array(&ids)
+        .id_array(ids)
         .array("values", &[count], &values[..])
         .array("residuals", &[count], &residuals[..])
         .array("vectors", &[nodes, vectors.columns()], vectors.as_slice());

@@ -5,9 +5,13 @@ use std::num::NonZeroUsize;
 use anyhow::{Context, Result};
 use cluster::diffusion::{EmbedMethod, EmbedOptions, Map, embed, pseudotime};
 use formats::Table;
+use model::Outcome;
+use pictures::plot::Coloring;
 
-use crate::input::{Input, InputArgs};
+use crate::input::{Input, InputArgs, Needs};
+use crate::models::ModelArgs;
 use crate::options::one_of;
+use crate::plots::{Kind, PlotArgs, Subject};
 use crate::session::Session;
 
 /// Copies of the coordinates that a solve holds at the least.
@@ -34,10 +38,19 @@ pub struct Args {
     #[command(flatten)]
     #[serde(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    model: ModelArgs,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<()> {
-    let Input { name, graph, ids, .. } = args.input.load(session)?;
+    args.plot.reserve(session)?;
+    args.model.reserve(session)?;
+    let input = args.input.load_with(Needs { connected: true, ..Needs::default() }, session)?;
+    let Input { name, graph, ids, .. } = &input;
     let (nodes, dimensions) = (graph.node_count(), args.dims.map_or(PSEUDOTIME_DIMENSIONS, NonZeroUsize::get));
     let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * dimensions.min(nodes) as f64;
     formats::require_memory(bytes, format_args!("{name}: {dimensions} coordinates of {nodes} nodes"))?;
@@ -51,21 +64,28 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
 
     if let Some(root) = &args.root {
         let root = ids.finder()(root).with_context(|| format!("--root {root} is not a node of {name}"))?;
-        let times = pseudotime(&graph, root, &options, session.monitor()).context(name)?;
+        let times = pseudotime(graph, root, &options, session.monitor()).context(name.clone())?;
         let unreached = times.iter().filter(|time| time.is_infinite()).count();
         if unreached > 0 {
             session.say(format_args!("nodes that the root cannot reach, at inf: {unreached}"));
         }
-        return session.finish(&Table::of_nodes(&ids).column("pseudotime", |node| times[node]));
+        let coloring = Coloring::Values { title: "pseudotime", values: &times };
+        args.plot.draw(Subject { coloring, kind: Some(Kind::Embedding), ..Subject::of(&input) }, session)?;
+        args.model.save(&input, || Outcome::values("pseudotime", times.clone()), session)?;
+        return session.finish(&Table::of_nodes(ids).column("pseudotime", |node| times[node]));
     }
 
-    let map = embed(&graph, &options, session.monitor()).context(name)?;
+    let map = embed(graph, &options, session.monitor()).context(name.clone())?;
     describe(&map, args.method, session);
     let coordinates = &map.coordinates;
-    let table = (0..dimensions).fold(Table::of_nodes(&ids), |table, dimension| {
-        table.column(format!("x{}", dimension + 1), move |node| coordinates.row(node)[dimension])
+    let names: Vec<_> = (1..=dimensions).map(|dimension| format!("x{dimension}")).collect();
+    let subject = Subject { coordinates: Some((coordinates.as_slice(), &names)), ..Subject::of(&input) };
+    args.plot.draw(Subject { kind: Some(Kind::Embedding), ..subject }, session)?;
+    args.model.save(&input, || Outcome::embedding(graph, names.clone(), coordinates.as_slice().to_vec()), session)?;
+    let table = (0..dimensions).fold(Table::of_nodes(ids), |table, dimension| {
+        table.column(&names[dimension], move |node| coordinates.row(node)[dimension])
     });
-    let table = table.id_array(&ids).array("values", &[map.values.len()], &map.values[..]);
+    let table = table.id_array(ids).array("values", &[map.values.len()], &map.values[..]);
     session.finish(&table.array("coordinates", &[nodes, dimensions], coordinates.as_slice()))
 }
 

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use formats::{NodeIds, OutputFormat, Table, require_memory};
 use graph_core::Graph;
 use graph_core::generate::{Cloud, GenerateError, Grid, PlantedPartition, Shape};
 
+use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -22,6 +23,9 @@ pub struct Args {
     /// Write the group of each node or point to this file
     #[arg(long, global = true, value_name = "FILE")]
     truth: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
 }
 
 #[derive(clap::Subcommand, serde::Serialize)]
@@ -95,9 +99,9 @@ struct SizeArgs {
 pub fn run(args: &Args, session: &Session) -> Result<()> {
     if let Some(path) = &args.truth {
         OutputFormat::of_path(path).map_err(|error| Usage(error.to_string()))?;
-        let is_taken = [&session.common.output, &session.common.report].contains(&&args.truth);
-        ensure!(!is_taken, Usage("--truth needs a file of its own".into()));
+        session.reserve(path)?;
     }
+    args.plot.reserve(session)?;
     session.monitor().phase("generate");
     let seed = session.common.seed;
     let planted = |&SizeArgs { nodes, degree }: &SizeArgs, groups, mixing, exponent| -> Result<_> {
@@ -125,6 +129,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     };
     session.say(format_args!("{} nodes, {} edges", graph.node_count(), graph.edge_count()));
     let ids = NodeIds::rows(graph.node_count());
+    args.plot.draw(Subject { graph: Some(&graph), ..Subject::default() }.grouped("truth", &truth, &[]), session)?;
     finish(Table::of_edges(&graph, &ids), &truth, args, session)
 }
 
@@ -137,6 +142,7 @@ fn write_cloud(cloud: &Cloud, args: &Args, session: &Session) -> Result<()> {
     for column in 0..width {
         table = table.column(format!("x{column}"), move |point| values.get(point * width + column));
     }
+    args.plot.draw(Subject { points: Some(&points), ..Subject::default() }.grouped("truth", &truth, &[]), session)?;
     finish(table, &truth, args, session)
 }
 

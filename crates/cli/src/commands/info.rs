@@ -3,6 +3,7 @@
 use formats::{Cell, Table};
 
 use crate::input::{Input, InputArgs};
+use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -10,10 +11,15 @@ pub struct Args {
     #[command(flatten)]
     #[serde(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
 }
 
 pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
-    let Input { graph, changes, .. } = args.input.load_quietly(session)?;
+    args.plot.reserve(session)?;
+    let input = args.input.load_quietly(session)?;
+    let Input { graph, changes, .. } = &input;
     session.monitor().phase("components");
     let sizes = graph.components().sizes;
     let mut degrees: Vec<_> = graph.offsets().windows(2).map(|row| row[1] - row[0]).collect();
@@ -37,5 +43,6 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         facts.push(("total weight", (weights.iter().sum::<f64>() / 2.0).into()));
     }
     facts.extend(changes.iter().map(|change| ("reading", Cell::Text(change))));
+    args.plot.draw(Subject::of(&input), session)?;
     session.finish(&Table::new(facts.len()).column("property", |row| facts[row].0).column("value", |row| facts[row].1))
 }

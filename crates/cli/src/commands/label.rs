@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use cluster::labels::{LabelMethod, LabelOptions, Labeling, UNKNOWN, label};
 use formats::{NodeValues, Table};
+use model::Outcome;
 
-use crate::input::{Input, InputArgs};
+use crate::input::{Input, InputArgs, Needs};
+use crate::models::ModelArgs;
 use crate::options::one_of;
+use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -42,6 +45,12 @@ pub struct Args {
     #[command(flatten)]
     #[serde(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    plot: PlotArgs,
+    #[command(flatten)]
+    #[serde(flatten)]
+    model: ModelArgs,
 }
 
 fn class_size(text: &str) -> Result<(String, f64), &'static str> {
@@ -50,9 +59,12 @@ fn class_size(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<()> {
-    let Input { name, graph, ids, .. } = args.input.load(session)?;
+    args.plot.reserve(session)?;
+    args.model.reserve(session)?;
+    let input = args.input.load_with(Needs { connected: true, ..Needs::default() }, session)?;
+    let Input { name, graph, ids, .. } = &input;
     let NodeValues { values: seeds, names, first_unknown, .. } =
-        formats::read_node_values(&session.open(&args.seeds)?, &ids)?;
+        formats::read_node_values(&session.open(&args.seeds)?, ids)?;
     first_unknown.map_or(Ok(()), Err)?;
     let (nodes, classes) = (graph.node_count(), names.len());
     let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * classes as f64;
@@ -60,11 +72,16 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
 
     let &Args { method, alpha, degree_weights, class_mass, .. } = args;
     let options = LabelOptions { method, alpha, degree_weights, class_mass, class_sizes: args.class_sizes(&names)? };
-    let found = label(&graph, &seeds, &options, session.monitor()).context(name)?;
+    let found = label(graph, &seeds, &options, session.monitor()).context(name.clone())?;
     describe(&found, &seeds, &names, session);
 
+    args.plot.draw(Subject::of(&input).grouped("label", &found.labels, &names), session)?;
+    let scores = || (0..nodes).map(|node| found.score(node)).collect();
+    let outcome = || Outcome::Labels { names: names.clone(), classes: found.labels.clone(), scores: scores() };
+    args.model.save(&input, outcome, session)?;
+
     let name_of = |node: usize| names.get(found.labels[node] as usize).map_or(UNKNOWN_NAME, String::as_str);
-    let mut table = Table::of_nodes(&ids).column("label", name_of).column("score", |node| found.score(node));
+    let mut table = Table::of_nodes(ids).column("label", name_of).column("score", |node| found.score(node));
     for (class, name) in names.iter().enumerate().filter(|_| args.all_scores) {
         let scores = &found.scores;
         table = table.column(format!("score_{name}"), move |node| scores.row(node)[class]);

@@ -10,6 +10,7 @@ mod info;
 mod knn;
 mod label;
 mod local;
+mod predict;
 mod score;
 
 use crate::session::Session;
@@ -39,9 +40,16 @@ pub enum Command {
     Label(label::Args),
     /// Find the community around some nodes
     Local(local::Args),
+    /// Give new points their cluster, label or coordinates from a saved model
+    Predict(predict::Args),
 }
 
 impl Command {
+    /// Whether the result can be a label image.
+    pub fn segments_an_image(&self) -> bool {
+        matches!(self, Self::Cluster(args) if args.input.is_image())
+    }
+
     pub fn run(&self, session: &Session) -> anyhow::Result<()> {
         match self {
             Self::Info(args) => info::run(args, session),
@@ -50,6 +58,7 @@ impl Command {
             Self::Graph(args) => graph::run(args, session),
             Self::Generate(args) => generate::run(args, session),
             Self::Cluster(args) => cluster::run(args, session),
+            Self::Predict(args) => predict::run(args, session),
             Self::Score(args) => score::run(args, session),
             Self::Embed(args) => embed::run(args, session),
             Self::Distance(args) => distance::run(args, session),

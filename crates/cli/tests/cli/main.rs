@@ -3,4 +3,6 @@
 mod cluster;
 mod eigs;
 mod frame;
+mod pictures;
+mod points;
 mod support;

@@ -1,0 +1,44 @@
+//! The colours of groups and of values.
+
+/// Red, green and blue in sRGB.
+pub type Color = [u8; 3];
+/// In place of a group, for a node that has none. It is drawn in grey.
+pub const NONE: u32 = u32::MAX;
+
+pub(crate) const WHITE: Color = [255; 3];
+pub(crate) const INK: Color = [40, 44, 52];
+pub(crate) const GREY: Color = [176, 180, 186];
+
+/// Tableau's ten colours, with a navy in place of their grey.
+const FIRST_GROUPS: [u32; 10] =
+    [0x1f77b4, 0xff7f0e, 0x2ca02c, 0xd62728, 0x9467bd, 0x8c564b, 0xe377c2, 0x17becf, 0xbcbd22, 0x1a2a6c];
+/// Evenly spaced colours of van der Walt and Smith's viridis.
+const RAMP: [u32; 9] = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725];
+
+fn from_hex(hex: u32) -> Color {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    [red, green, blue]
+}
+
+/// The colour of a group. After the first ten, a low-discrepancy sequence keeps close numbers far apart.
+pub(crate) fn of_group(group: u32) -> Color {
+    match FIRST_GROUPS.get(group as usize) {
+        Some(&hex) => from_hex(hex),
+        None if group == NONE => GREY,
+        None => {
+            [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (25.0 + 215.0 * (f64::from(group) * step).fract()) as u8)
+        }
+    }
+}
+
+/// The colour of a share from 0 to 1, from dark to light.
+pub(crate) fn of_share(share: f64) -> Color {
+    let place = share.clamp(0.0, 1.0) * (RAMP.len() - 1) as f64;
+    let below = (place as usize).min(RAMP.len() - 2);
+    blend(from_hex(RAMP[below]), from_hex(RAMP[below + 1]), place - below as f64)
+}
+
+/// One colour under another of some opacity.
+pub(crate) fn blend(under: Color, over: Color, opacity: f64) -> Color {
+    [0, 1, 2].map(|at| (f64::from(under[at]) * (1.0 - opacity) + f64::from(over[at]) * opacity + 0.5) as u8)
+}
