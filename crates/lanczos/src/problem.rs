@@ -23,6 +23,8 @@ pub struct Tolerance {
     pub relative: f64,
     /// The relative limit goes no lower. Keep it above the rounding error of a product, about 1e-15 ‖A‖.
     pub floor: f64,
+    /// Eigenvalues below this count as zero and need not be told apart. Their floor is a hundred times this.
+    pub negligible: f64,
     /// Which λ `relative` multiplies.
     pub reference: Reference,
 }
@@ -30,14 +32,17 @@ pub struct Tolerance {
 impl Tolerance {
     /// The same limit for every pair.
     pub fn absolute(residual: f64) -> Self {
-        Self { absolute: residual, relative: 0.0, floor: residual, reference: Reference::Own }
+        Self { absolute: residual, relative: 0.0, floor: residual, negligible: 0.0, reference: Reference::Own }
     }
 
     /// The residual that each pair may have.
     pub fn limits(&self, values: &[f64]) -> Vec<f64> {
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
         let reference = |value: f64| if self.reference == Reference::Own { value.abs() } else { largest };
-        values.iter().map(|&value| (self.relative * reference(value)).max(self.floor).min(self.absolute)).collect()
+        let floor = |value: f64| {
+            if value.abs() < self.negligible { self.floor.max(100.0 * self.negligible) } else { self.floor }
+        };
+        values.iter().map(|&value| (self.relative * reference(value)).max(floor(value)).min(self.absolute)).collect()
     }
 
     /// The largest ratio of a residual to its limit: at most 1 once all pairs have converged.

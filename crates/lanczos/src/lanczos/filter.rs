@@ -226,6 +226,11 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         Ok(changed)
     }
 
+    fn gains_by_locking(&self, projection: &Projection, converged: usize) -> bool {
+        let [now, then] = [0, converged].map(|first| self.design(self.eigenvalue(projection.values[first])).degree);
+        now < RETUNE_BELOW && then >= 2 * now
+    }
+
     fn rounding_residual(&self) -> f64 {
         4.0 * T::PRECISION * self.polynomial.radius
     }

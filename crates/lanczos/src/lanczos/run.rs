@@ -11,6 +11,8 @@ use crate::{Block, Convergence, Error, Options, Real};
 const COPY_DISTANCE: f64 = 30.0;
 /// A Ritz value this far below the largest drowns in its rounding error, and waits until that one is locked.
 const DYNAMIC_RANGE: f64 = 1e6;
+/// With residuals this many times too large, little is lost by starting afresh.
+const FAR_FROM_CONVERGED: f64 = 300.0;
 /// A restart drops this share of the basis beyond the wanted vectors.
 const RENEWED_SHARE: f64 = 0.55;
 
@@ -64,6 +66,8 @@ struct Estimates {
     errors: Vec<f64>,
     /// The residual of each pair that has not converged.
     open: Vec<f64>,
+    /// The number of pairs before the first of those.
+    leading_converged: usize,
 }
 
 impl Run<'_> {
@@ -89,24 +93,30 @@ impl Run<'_> {
             }
             unchecked_steps = 0;
             let projection = krylov.project()?;
-            let Estimates { values, errors, open } = self.estimate(transform, &projection);
+            let Estimates { mut values, mut errors, open, leading_converged } = self.estimate(transform, &projection);
             work.residual = open.iter().copied().fold(0.0, f64::max);
             let residual = Some(work.residual).filter(|residual| residual.is_finite());
             options.monitor.progress(Progress { done: options.count - open.len(), total: options.count, residual })?;
-            if open.is_empty() {
-                let vectors = krylov.ritz_vectors(&projection, values.len(), transform.purifies_above());
-                return Ok(Batch { values, errors, vectors });
+            if !open.is_empty() {
+                work.check_budget(options.max_products)?;
+                if !krylov.is_full() {
+                    continue;
+                }
+                if transform.adapt(&projection, wanted, work)? {
+                    krylov.start_from_ritz(&projection, wanted + width)?;
+                    continue;
+                }
+                let is_early = work.residual > FAR_FROM_CONVERGED * errors[errors.len() - 1];
+                if !(is_early && transform.gains_by_locking(&projection, leading_converged)) {
+                    let steps = ((RENEWED_SHARE * (capacity - wanted) as f64) as usize / width).max(2);
+                    krylov.restart(&projection, capacity - steps * width);
+                    continue;
+                }
             }
-            work.check_budget(options.max_products)?;
-            if !krylov.is_full() {
-                continue;
-            }
-            if transform.adapt(&projection, wanted, work)? {
-                krylov.start_from_ritz(&projection, wanted + width)?;
-            } else {
-                let steps = ((RENEWED_SHARE * (capacity - wanted) as f64) as usize / width).max(2);
-                krylov.restart(&projection, capacity - steps * width);
-            }
+            values.truncate(leading_converged);
+            errors.truncate(leading_converged);
+            let vectors = krylov.ritz_vectors(&projection, leading_converged, transform.purifies_above());
+            return Ok(Batch { values, errors, vectors });
         }
     }
 
@@ -117,6 +127,7 @@ impl Run<'_> {
             leading.partition_point(|&value| !amplified(largest / DYNAMIC_RANGE) || value > largest / DYNAMIC_RANGE);
         let values: Vec<_> = leading[..count].iter().map(|&value| transform.eigenvalue(value)).collect();
         let (mut errors, mut open) = (self.options.tolerance.limits(&values), Vec::new());
+        let mut leading_converged = count;
         for (j, limit) in errors.iter_mut().enumerate() {
             let (ritz_value, ritz_residual) = (leading[j], projection.residuals[j]);
             let residual = transform.residual(ritz_value, ritz_residual);
@@ -128,9 +139,10 @@ impl Run<'_> {
             let converged = residual <= 0.5 * *limit && near_error <= *limit || ritz_residual <= rounding || above_bar;
             if !(converged && residual.is_finite()) {
                 open.push(residual);
+                leading_converged = leading_converged.min(j);
             }
             *limit = limit.max((values[j] - transform.eigenvalue(ritz_value + rounding)).abs());
         }
-        Estimates { values, errors, open }
+        Estimates { values, errors, open, leading_converged }
     }
 }

@@ -35,6 +35,11 @@ pub(super) trait Transform<T: Real> {
         Ok(false)
     }
 
+    /// Whether the `converged` leading pairs lie so far from the other wanted ones that those are found faster alone.
+    fn gains_by_locking(&self, _projection: &Projection, _converged: usize) -> bool {
+        false
+    }
+
     /// The residual that rounding alone leaves in a converged pair, if polishing is the way to remove it.
     fn rounding_residual(&self) -> f64 {
         0.0

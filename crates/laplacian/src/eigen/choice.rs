@@ -55,48 +55,61 @@ pub(super) fn solve(pencil: &Pencil, span: &Span, solver: Solver, options: &Opti
     }
 }
 
-/// Tries the solvers from the cheapest on. The filter tells within a few steps whether it will be slow.
+/// A step of [`Solver::Auto`], which may give up.
+#[derive(Clone, Copy)]
+enum Attempt {
+    /// The filter, which tells within a few steps whether it needs more than these products for each pair.
+    Filter(usize),
+    CheapFactor,
+}
+
+/// Tries the solvers from the likeliest on. Multigrid is the last resort.
 fn automatic(pencil: &Pencil, span: &Span, options: &Options) -> Result<Solved, Error> {
-    let thin = inverse::has_small_separators(span) && pencil.ground[0] == 0.0;
-    let factor_is_plausible = thin || inverse::may_factor_well(&pencil.graph, span);
-    let mut spent = Convergence::default();
-    let mut try_filter = |products_per_pair: usize| {
-        let patience = products_per_pair * (options.count + 16);
-        match unpreconditioned(pencil, lanczos::lanczos, &Options { patience, max_products: 4 * patience, ..*options })
-        {
-            Err(lanczos::Error::NotConverged(work)) => {
-                spent.include(&work);
-                Ok(None)
-            }
-            result => result.map(Some),
-        }
-    };
+    use Attempt::{CheapFactor, Filter};
     let too_small = "the wanted eigenvalues are too small or too close for a polynomial filter";
-    let mut filtered = if factor_is_plausible && !thin { try_filter(FACTOR_PAYS)? } else { None };
-    let plan = if factor_is_plausible && filtered.is_none() {
-        options.monitor.phase("factoring");
-        FactorPlan::if_cheap(pencil, shift_of(pencil), MULTIPLICATION_LIMIT)?
+    let (attempts, why_factor): (&[_], _) = if inverse::has_small_separators(span) && pencil.ground[0] == 0.0 {
+        let shape = format!("the graph is long and thin ({} levels of at most {} nodes)", span.depth, span.width);
+        (&[CheapFactor, Filter(MULTIGRID_PAYS)], shape)
+    } else if inverse::may_factor_well(&pencil.graph, span) {
+        (&[Filter(FACTOR_PAYS), CheapFactor, Filter(MULTIGRID_PAYS)], too_small.into())
     } else {
-        None
+        (&[Filter(MULTIGRID_PAYS), CheapFactor], too_small.into())
     };
-    if plan.is_none() && filtered.is_none() {
-        filtered = try_filter(MULTIGRID_PAYS)?;
-    }
-    let mut solved = match (plan, filtered) {
-        (Some(plan), _) => {
-            let shape = format!("the graph is long and thin ({} levels of at most {} nodes)", span.depth, span.width);
-            let cause = if thin { &shape } else { too_small };
-            let reason = format!("{cause}, and its factor has only {:.0} entries", plan.entries());
-            by_factor(plan.factorize()?, options, reason)?
-        }
-        (None, None) => by_multigrid(pencil, options, format!("{too_small}, and a factor would fill in"))?,
-        (None, Some(pairs)) => {
-            let reason = "the wanted eigenvalues are large enough for a polynomial filter".into();
-            Solved { pairs, reordered: None, solver: Solver::Lanczos, reason }
+    let mut spent = Convergence::default();
+    let mut run = |attempt| match attempt {
+        Filter(products) => by_filter(pencil, products * (options.count + 16), options, &mut spent),
+        CheapFactor => {
+            options.monitor.phase("factoring");
+            let Some(plan) = FactorPlan::if_cheap(pencil, shift_of(pencil), MULTIPLICATION_LIMIT)? else {
+                return Ok(None);
+            };
+            let reason = format!("{why_factor}, and its factor has only {:.0} entries", plan.entries());
+            by_factor(plan.factorize()?, options, reason).map(Some)
         }
     };
+    let last_resort = || by_multigrid(pencil, options, format!("{too_small}, and a factor would fill in"));
+    let mut solved = attempts.iter().find_map(|&attempt| run(attempt).transpose()).unwrap_or_else(last_resort)?;
     solved.pairs.convergence.include(&spent);
     Ok(solved)
+}
+
+/// Gives `None`, and adds its work to `spent`, if the filter would take more than `patience` products.
+fn by_filter(
+    pencil: &Pencil,
+    patience: usize,
+    options: &Options,
+    spent: &mut Convergence,
+) -> Result<Option<Solved>, Error> {
+    match unpreconditioned(pencil, lanczos::lanczos, &Options { patience, max_products: 4 * patience, ..*options }) {
+        Err(lanczos::Error::NotConverged(work)) => {
+            spent.include(&work);
+            Ok(None)
+        }
+        result => {
+            let reason = "the wanted eigenvalues are large enough for a polynomial filter".into();
+            Ok(Some(Solved { pairs: result?, reordered: None, solver: Solver::Lanczos, reason }))
+        }
+    }
 }
 
 type Method = fn(&dyn lanczos::Operator, &Options) -> Result<Eigenpairs, lanczos::Error>;

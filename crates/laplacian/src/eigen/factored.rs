@@ -15,6 +15,8 @@ const NODES_PER_VECTOR: usize = 1000;
 /// A node costs a Lanczos step as much as this many entries of the factor. A stage that saves less than the factor
 /// costs is not worth the error that it adds.
 const ENTRIES_PER_NODE: usize = 60;
+/// Past this, Lanczos is lost in a cluster of eigenvalues below the shift.
+const SOLVES_PER_PAIR: usize = 20;
 /// More steps in a row would let the null vector grow out of its rounding error.
 const STEPS_PER_CHECK: usize = 2;
 /// If inverse iteration needs more, Lanczos at full size is faster.
@@ -27,16 +29,17 @@ pub(super) fn eigenpairs(
     options: &Options,
 ) -> Result<Eigenpairs, Error> {
     let (operator, null_vector) = (Laplacian::new(pencil), pencil.null_vector());
-    let options = Options { locked: null_vector.as_ref(), ..*options };
+    let fallback = Options { locked: null_vector.as_ref(), preconditioner: Some(inverse), ..*options };
+    // A factor mostly resolves even negligible eigenvalues at no cost, which a very long graph needs.
+    let tolerance = Tolerance { negligible: 0.0, ..options.tolerance };
+    let options = Options { tolerance, max_products: SOLVES_PER_PAIR * (options.count + 16), ..fallback };
     let mut work = Convergence::default();
     let mut guesses = reduced_guesses(inverse, shift, &options, &mut work)?;
     let mut before = f64::INFINITY;
     let mut pairs = loop {
         let Some(mut vectors) = guesses.take() else {
             break lanczos::shift_invert(&operator, inverse, -shift, &options).or_else(|error| match error {
-                Error::NotConverged(_) => {
-                    lanczos::lobpcg(&operator, &Options { preconditioner: Some(inverse), ..options })
-                }
+                Error::NotConverged(_) => lanczos::lobpcg(&operator, &fallback),
                 other => Err(other),
             })?;
         };

@@ -3,16 +3,16 @@
 mod choice;
 mod factored;
 mod options;
+mod walk;
 
 use choice::Solved;
 use graph_core::{Graph, Span, Traversal};
-use lanczos::{Block, Convergence, Eigenpairs, Operator};
+use lanczos::{Block, Convergence, Eigenpairs};
 use monitor::{Monitor, Silent};
 pub use options::{Accuracy, EigenOptions, Kind, Solver};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::operator::Laplacian;
 use crate::pencil::{Pencil, per_node, pick};
 
 /// The most entries of the eigenvectors together: 128 GiB.
@@ -126,20 +126,14 @@ fn solve_component(
     let count = wanted.min(nodes.len() - usize::from(options.regularization == 0.0));
     if count == 0 {
         let pairs = Eigenpairs { vectors: Block::zeros(nodes.len(), 0), ..Eigenpairs::default() };
-        return Ok(finish(&pencil, nodes, pairs, options.laplacian));
+        return finish(&pencil, nodes, pairs, options);
     }
-    let degrees = || (0..pencil.len()).map(|node| pencil.diagonal(node));
-    let norm = pencil.upper_bound();
     let unit = match options.laplacian {
         Kind::Symmetric => 1.0,
-        Kind::Combinatorial => degrees().fold(0.0, f64::max),
-        // Scaling a vector by D^-½ can stretch its residual by the root of the ratio of the degrees.
-        Kind::RandomWalk => (degrees().fold(f64::INFINITY, f64::min) / degrees().fold(0.0, f64::max)).sqrt(),
+        Kind::Combinatorial => (0..pencil.len()).map(|node| pencil.diagonal(node)).fold(0.0, f64::max),
+        Kind::RandomWalk => walk::residual_unit(&pencil),
     };
-    let mut tolerance = options.accuracy.tolerance(unit, norm);
-    if options.laplacian == Kind::RandomWalk {
-        tolerance.absolute = tolerance.absolute.max(tolerance.floor);
-    }
+    let tolerance = options.accuracy.tolerance(unit, pencil.upper_bound());
     let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
     let Solved { pairs, reordered, solver, reason } = choice::solve(&pencil, span, options.solver, &request)?;
     let record = Some(SolveRecord { nodes: nodes.len(), solver, reason, convergence: pairs.convergence });
@@ -147,7 +141,7 @@ fn solve_component(
         Some((pencil, order)) => (pencil, pick(&nodes, &order)),
         None => (pencil, nodes),
     };
-    Ok(Part { record, ..finish(&pencil, nodes, pairs, options.laplacian) })
+    Ok(Part { record, ..finish(&pencil, nodes, pairs, options)? })
 }
 
 fn pencil_of(graph: Graph, options: &EigenOptions) -> Pencil {
@@ -160,31 +154,22 @@ fn pencil_of(graph: Graph, options: &EigenOptions) -> Pencil {
 }
 
 /// Sharpens tiny eigenvalues, and turns the symmetric operator's vectors into those of the wanted Laplacian.
-fn finish(pencil: &Pencil, nodes: Vec<u32>, mut pairs: Eigenpairs, kind: Kind) -> Part {
+fn finish(pencil: &Pencil, nodes: Vec<u32>, mut pairs: Eigenpairs, options: &EigenOptions) -> Result<Part, Error> {
     let tiny = TINY * pencil.upper_bound();
     for (column, value) in pairs.values.iter_mut().enumerate().filter(|(_, value)| **value < tiny) {
         *value = pencil.energy(&pairs.vectors, column);
     }
     let mut null_vector = pencil.null_vector();
-    if kind == Kind::RandomWalk {
-        let mut residuals = Block::zeros(pencil.len(), pairs.values.len());
-        Laplacian::new(pencil).apply(&pairs.vectors, &mut residuals);
-        residuals.for_each_row(|node, row| {
-            row.iter_mut()
-                .zip(pairs.vectors.row(node).iter().zip(&pairs.values))
-                .for_each(|(r, (x, value))| *r -= value * x);
-        });
-        let to_walk = |block: &mut Block| {
-            block.scale_rows(|node| pencil.mass[node].sqrt().recip());
-            let norms = block.column_norms();
-            block.for_each_row(|_, row| row.iter_mut().zip(&norms).for_each(|(entry, norm)| *entry /= norm));
-            norms
-        };
-        let (stretched, norms) = (to_walk(&mut residuals), to_walk(&mut pairs.vectors));
-        pairs.residuals = stretched.iter().zip(&norms).map(|(residual, norm)| residual / norm).collect();
-        null_vector.as_mut().map(to_walk);
+    if options.laplacian == Kind::RandomWalk {
+        walk::convert(pencil, &mut pairs)?;
+        null_vector.iter_mut().for_each(|vector| vector.as_mut_slice().fill((nodes.len() as f64).sqrt().recip()));
+        if let Accuracy::Residual(limit) = options.accuracy
+            && let Some(&residual) = pairs.residuals.iter().find(|residual| residual.is_nan() || **residual > limit)
+        {
+            return Err(Error::NotConverged { residual, products: pairs.convergence.products });
+        }
     }
-    Part { nodes, null_vector, pairs, record: None }
+    Ok(Part { nodes, null_vector, pairs, record: None })
 }
 
 /// The part and column of each of the `count` smallest pairs that is no null vector.

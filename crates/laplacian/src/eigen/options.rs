@@ -8,6 +8,8 @@ use crate::Error;
 
 /// A residual of this share of the eigenvalue leaves six correct digits: the error is about its square.
 const SIX_DIGITS: f64 = 2e-4;
+/// Smaller eigenvalues are promised no digits. Outliers under Gaussian weights give hundreds of them.
+const NEGLIGIBLE: f64 = 1e-10;
 /// The rounding error of a product, with room to spare, as a share of the operator's norm.
 const ROUNDING: f64 = 1e-14;
 
@@ -82,7 +84,8 @@ impl Accuracy {
             Self::Residual(limit) => (limit * unit, SIX_DIGITS * (limit / 1e-8).max(1.0).sqrt(), Reference::Own),
             Self::Relative(share) => (f64::INFINITY, share, Reference::Largest),
         };
-        Tolerance { absolute, relative, floor: ROUNDING * norm, reference }
+        let floor = ROUNDING * norm;
+        Tolerance { absolute, relative, floor, negligible: (NEGLIGIBLE * norm.min(2.0) / 2.0).max(floor), reference }
     }
 }
 

@@ -199,9 +199,11 @@ pub(crate) fn has_small_separators(span: &Span) -> bool {
     span.width.pow(2) <= 30 * span.nodes.len() && span.depth >= 20
 }
 
-/// Whether a factor is worth planning at all. The widest level of a mesh shows its cost, but hubs make every level wide.
+/// Whether a factor is likely to be cheap. The widest level of a mesh shows its cost, but trees and graphs with hubs have
+/// wide levels whatever their fill.
 pub(crate) fn may_factor_well(graph: &Graph, span: &Span) -> bool {
-    (span.width as f64).powi(3) <= MOST_WIDTH_CUBED * size_of_graph(graph) || has_hubs(graph)
+    let is_treelike = 2 * graph.edge_count() < 3 * graph.node_count();
+    (span.width as f64).powi(3) <= MOST_WIDTH_CUBED * size_of_graph(graph) || is_treelike || has_hubs(graph)
 }
 
 fn has_hubs(graph: &Graph) -> bool {

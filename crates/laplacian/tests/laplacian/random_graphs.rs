@@ -63,6 +63,20 @@ fn weak_links_between_dense_parts_are_resolved() {
 }
 
 #[test]
+fn outliers_on_faint_edges_get_the_walks_own_entries() {
+    // Two single outliers, a chain that fades away, and a pair that holds together and has a tiny eigenvalue.
+    let faint =
+        [(0, 300, 1e-40), (9, 301, 1e-200), (5, 302, 1e-12), (302, 303, 1e-30), (7, 304, 1e-90), (304, 305, 1e-60)];
+    check(&from_edges(306, edges(&random(300, 600, 40, 1.0, 6)).chain(faint)), 6, 0.0, 0);
+}
+
+#[test]
+fn a_crowd_of_negligible_eigenvalues_stalls_no_solver() {
+    let faint = (0..200).map(|outlier| (outlier, 300 + outlier, 10f64.powf(-6.0 - outlier as f64 / 20.0)));
+    check(&from_edges(500, edges(&random(300, 900, 300, 1.0, 7)).chain(faint)), 3, 0.0, 0);
+}
+
+#[test]
 fn bad_requests_are_refused() {
     let error = |options| eigenpairs(&path(5).graph, &options, &Silent).unwrap_err();
     assert_eq!(error(EigenOptions::new(6)), Error::TooManyPairs { count: 6, nodes: 5 });

@@ -14,7 +14,7 @@ pub fn entries(graph: &Graph, kind: Kind, regularization: f64) -> Vec<(usize, us
     let degrees: Vec<_> = graph.degrees().iter().map(|degree| degree + regularization).collect();
     let scaled = |(u, v, value): (usize, usize, f64)| match kind {
         Kind::Combinatorial => (u, v, value),
-        Kind::Symmetric => (u, v, value / (degrees[u] * degrees[v]).sqrt()),
+        Kind::Symmetric => (u, v, value / degrees[u].sqrt() / degrees[v].sqrt()),
         Kind::RandomWalk => (u, v, value / degrees[u]),
     };
     let diagonal = degrees.iter().enumerate().filter(|(_, degree)| **degree > 0.0).map(|(u, &degree)| (u, u, degree));
@@ -45,7 +45,8 @@ pub fn assert_spectrum(graph: &Graph, options: &EigenOptions, expected: &[f64]) 
     };
     assert_eq!((spectrum.values.len(), vectors.ncols()), (count, count));
     for (j, (value, truth)) in spectrum.values.iter().zip(expected).enumerate() {
-        let allowed = 5e-7 * truth + 1e-14 * unit;
+        let negligible = 1e-10 * unit.min(1.0);
+        let allowed = if *truth < negligible { negligible } else { 5e-7 * truth + 1e-14 * unit };
         assert!((value - truth).abs() <= allowed, "value {j} is {value:e}, not {truth:e}: {case}");
     }
     let mut residuals = Mat::from_fn(vectors.nrows(), count, |u, j| -spectrum.values[j] * vectors[(u, j)]);
