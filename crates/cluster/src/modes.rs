@@ -100,7 +100,12 @@ impl Job<'_> {
             });
         });
         let options = lanczos::Options {
-            tolerance: Tolerance { absolute: 1e-4, relative: 1e-4, reference: Reference::Largest, ..Tolerance::absolute(1e-10) },
+            tolerance: Tolerance {
+                absolute: 1e-4,
+                relative: 1e-4,
+                reference: Reference::Largest,
+                ..Tolerance::absolute(1e-10)
+            },
             seed: self.options.seed,
             monitor: self.monitor,
             ..lanczos::Options::new(count)

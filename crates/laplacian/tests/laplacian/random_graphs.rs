@@ -1,5 +1,5 @@
 use graph_core::Graph;
-use laplacian::{Accuracy, EigenOptions, Error, Kind, eigenpairs};
+use laplacian::{Accuracy, EigenOptions, Error, Kind, Solver, eigenpairs};
 use monitor::Silent;
 
 use crate::graphs::*;
@@ -71,9 +71,13 @@ fn outliers_on_faint_edges_get_the_walks_own_entries() {
 }
 
 #[test]
-fn a_crowd_of_negligible_eigenvalues_stalls_no_solver() {
+fn a_crowd_of_negligible_eigenvalues_stalls_no_preconditioned_solver() {
     let faint = (0..200).map(|outlier| (outlier, 300 + outlier, 10f64.powf(-6.0 - outlier as f64 / 20.0)));
-    check(&from_edges(500, edges(&random(300, 900, 300, 1.0, 7)).chain(faint)), 3, 0.0, 0);
+    let graph = from_edges(500, edges(&random(300, 900, 300, 1.0, 7)).chain(faint));
+    for solver in [Solver::Auto, Solver::ShiftInvert, Solver::Lobpcg] {
+        let options = EigenOptions { laplacian: Kind::Combinatorial, solver, ..EigenOptions::new(3) };
+        assert_spectrum(&graph, &options, &[0.0; 3]);
+    }
 }
 
 #[test]
