@@ -7,6 +7,7 @@ use graph_core::{Graph, Groups};
 use monitor::Silent;
 
 use crate::Error;
+use crate::merging::upper_edges;
 
 /// The points that stand for a component.
 const LANDMARKS: usize = 32;
@@ -45,9 +46,4 @@ pub(crate) fn connect(graph: &Graph, points: &Points, rows: &[u32]) -> Result<Gr
         weights.push(weight);
     }
     Ok(Graph::from_weighted_edges(graph.node_count(), &edges, &weights).expect("the edges are valid"))
-}
-
-fn upper_edges(graph: &Graph) -> impl Iterator<Item = (usize, usize, f64)> {
-    (0..graph.node_count())
-        .flat_map(|a| graph.edges(a).filter(move |edge| a < edge.0).map(move |(b, weight)| (a, b, weight)))
 }

@@ -25,6 +25,7 @@ mod fragments;
 pub mod labels;
 mod links;
 pub mod local;
+mod merging;
 mod methods;
 mod modes;
 mod numbering;

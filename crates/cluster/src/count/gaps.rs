@@ -24,6 +24,8 @@ const NOISE_GAPS: usize = 8;
 const NOISE_ACCURACY: f64 = 0.02;
 /// A gap that stands out counts only if the vectors before it are at least this close to indicators.
 const MOST_MISFIT: f64 = 0.5;
+/// The misfit of a vector that is a step. Half a wave has 1 − 8/π² = 0.19.
+const STEP_MISFIT: f64 = 0.1;
 /// Clusters of fewer points than this, on average, need a higher separation in proportion.
 const FEW_POINTS: usize = 40;
 
@@ -47,6 +49,7 @@ pub(super) fn choose(job: Job, form: Form, mut accuracy: f64) -> Result<(Choice,
             let crowding = job.points.map_or(1.0, |points| (FEW_POINTS * trial.count) as f64 / points.len() as f64);
             if trial.fit.separation >= Fit::CLEAR * crowding.max(1.0)
                 || (trial.fit.misfit <= MOST_MISFIT && stands_out(job, modes.values(), count, trial.count))
+                || (job.is_geometric && crowding <= 1.0 && has_steps(trial, modes.values(), count))
             {
                 (count, largest_share) = (trial.count, trial.largest_share);
             }
@@ -75,6 +78,12 @@ fn stands_out(job: Job, values: &[f64], known: usize, count: usize) -> bool {
             .get(count + NOISE_GAPS)
             .is_some_and(|last| values[count] - values[count - 1] >= 2.0 * (last - values[count]))
     }
+}
+
+/// Whether the vectors beyond those of the `known` clusters are steps, as opposed to the waves of a manifold, and end
+/// at a gap. Unlike the separation, this does not fade as touching clusters are sampled more densely.
+fn has_steps(&Trial { count, fit, .. }: &Trial, values: &[f64], known: usize) -> bool {
+    fit.misfit * count as f64 <= STEP_MISFIT * (count - known) as f64 && values[count] >= 2.0 * values[count - 1]
 }
 
 /// Whether the eigenvalues lie flat, as they do when there are more clusters than values.

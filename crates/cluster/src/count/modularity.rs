@@ -2,8 +2,9 @@
 
 use graph_core::Graph;
 
+use crate::merging::merge_clusters;
 use crate::modes::{Job, Modes};
-use crate::{Basis, Candidate, Error, Objective, RefineOptions, Tally, refine};
+use crate::{Basis, Candidate, Error, Objective, RefineOptions, refine};
 
 const MODULARITY: Objective = Objective::Modularity { resolution: 1.0 };
 /// A modularity counts if it is this many times that of a random graph.
@@ -16,21 +17,9 @@ pub(super) fn best(job: Job, modes: &Modes) -> Result<Option<Candidate>, Error> 
         return Ok(None);
     }
     let options = RefineOptions { cycles: Some(2), seed: job.options.seed, ..RefineOptions::new(MODULARITY) };
-    let labels = refine(graph, job.tidy_partition(modes, most)?, most, &options, job.monitor)?;
-    let (mut between, mut clusters) = (graph.contract(&labels, most), Tally::of_clusters(graph, &labels, most));
-    let volume: f64 = clusters.iter().map(|set| set.volume).sum();
-    loop {
-        let pairs = (0..clusters.len()).flat_map(|a| between.edges(a).map(move |(b, link)| (a.min(b), a.max(b), link)));
-        let gains = pairs.map(|(a, b, link)| (link - clusters[a].volume / volume * clusters[b].volume, a, b, link));
-        let Some((_, kept, freed, link)) = gains.filter(|pair| pair.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            break;
-        };
-        let renamed =
-            (0..clusters.len()).map(|at| if at == freed { kept } else { at - usize::from(at > freed) } as u32);
-        between = between.contract(&renamed.collect::<Vec<_>>(), clusters.len() - 1);
-        clusters[kept] = clusters[kept].with(clusters[freed], link);
-        clusters.remove(freed);
-    }
+    let mut labels = refine(graph, job.tidy_partition(modes, most)?, most, &options, job.monitor)?;
+    let clusters = merge_clusters(graph, &mut labels, most, 1, MODULARITY);
+    let volume = clusters.iter().map(|set| set.volume).sum();
     let (score, chance) = (1.0 - MODULARITY.value(&clusters), by_chance(graph, volume));
     Ok((score >= ABOVE_CHANCE * chance).then_some(Candidate {
         count: clusters.len(),

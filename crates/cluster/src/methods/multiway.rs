@@ -61,7 +61,8 @@ pub(super) fn partitions(job: Job, modes: &Modes, counts: &[usize]) -> Result<Ve
 fn communities(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> Result<Vec<u32>, Error> {
     let clusters = Tally::of_clusters(job.graph, &start, count);
     let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), clusters.iter().map(|set| set.volume).sum());
-    let is_settled = Fit::new(job.graph, modes, &start, count).is_some_and(|fit| fit.is_clear());
+    let is_settled = Fit::new(job.graph, modes, &start, count)
+        .is_some_and(|fit| fit.is_clear() || (!job.is_geometric && fit.is_stable()));
     // The cut share of points depends on how many there are, so only its relative change is weighed against the balance.
     let resolution =
         if job.points.is_some() { (cut_share * count as f64).min(1.0) } else { RESOLUTION * cut_share.sqrt() };

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::goal::Goal;
-use super::level::Level;
+use super::level::{Grouping, Level};
 use super::moves::Mover;
 use super::partition::Partition;
 use super::regroup::regroup;
@@ -16,6 +16,8 @@ use crate::random::{Random, stream};
 const COARSEST_PER_CLUSTER: usize = 20;
 /// No group grows beyond this share of the mean volume of a cluster.
 const LARGEST_GROUP: f64 = 0.2;
+/// A level is skipped if it has this many entries more than half of those before it.
+const LARGE_LEVEL: usize = 1 << 20;
 /// The search forks on the first level this many times smaller than the finest.
 const FORK_RATIO: usize = 32;
 const BRANCHES: usize = 4;
@@ -51,21 +53,32 @@ impl<'a> Search<'a> {
         may_fork: bool,
         random: &mut Random,
     ) -> Partition<'a> {
-        let nodes = level.nodes.len();
         let forks_here = may_fork && level.work() <= self.budget / FORK_RATIO;
-        if nodes > COARSEST_PER_CLUSTER * self.goal.count && !forks_here {
-            let grouping = level.group(class, LARGEST_GROUP * self.goal.volume / self.goal.count as f64, random);
-            if grouping.count < nodes - nodes / 10 {
-                let coarse = level.contract(&grouping);
-                let solved =
-                    self.cycle(&coarse, &grouping.restrict(labels), &grouping.restrict(class), may_fork, random);
-                return self.polish(level, grouping.project(&solved.labels), 2, random);
+        if !forks_here && let Some(mut grouping) = self.group(level, class, random) {
+            let mut coarse = level.contract(&grouping);
+            // In a random-like graph the edges hardly merge. Such levels are too large to keep them all.
+            while coarse.work() > LARGE_LEVEL + level.work() / 2
+                && let Some(further) = self.group(&coarse, &grouping.restrict(class), random)
+            {
+                coarse = coarse.contract(&further);
+                grouping = Grouping { groups: grouping.project(&further.groups), count: further.count };
             }
+            let solved =
+                self.cycle(&coarse, &grouping.restrict(labels), &grouping.restrict(class), may_fork, random).labels;
+            drop(coarse);
+            return self.polish(level, grouping.project(&solved), 2, random);
         }
         if may_fork && level.work() <= self.budget / 8 {
             return self.fork(level, labels, random);
         }
         regroup(self.polish(level, labels.to_vec(), 2, random), self.budget / 4, random)
+    }
+
+    /// The groups of the next level, unless this one is small enough or would hardly shrink.
+    fn group(&self, level: &Level, class: &[u32], random: &mut Random) -> Option<Grouping> {
+        let (nodes, largest) = (level.nodes.len(), LARGEST_GROUP * self.goal.volume / self.goal.count as f64);
+        let grouping = (nodes > COARSEST_PER_CLUSTER * self.goal.count).then(|| level.group(class, largest, random));
+        grouping.filter(|grouping| grouping.count < nodes - nodes / 10)
     }
 
     /// Runs independent cycles side by side, and then one that keeps all their borders and so can combine them.

@@ -58,6 +58,11 @@ impl Goal {
         cost
     }
 
+    /// How often a cycle cuts the borders anew. A slightly lighter border changes a modularity too little to pay.
+    pub fn straightenings(&self) -> usize {
+        if matches!(self.objective, Objective::Modularity { .. }) { 0 } else { 2 }
+    }
+
     /// Moves as few nodes as it takes to meet the bounds, whatever that costs. They go in breadth-first order.
     pub fn enforce_sizes(&self, graph: &Graph, labels: &mut [u32]) {
         let (least, most) = (*self.sizes.start(), *self.sizes.end());

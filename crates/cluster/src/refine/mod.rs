@@ -99,7 +99,7 @@ fn improve(
     for done in 0..cycles {
         monitor.progress(Progress { done, total: cycles, residual: None })?;
         let mut next = search.cycle(level, &best.labels, &best.labels, true, &mut random);
-        for _ in 0..2 {
+        for _ in 0..goal.straightenings() {
             corridor::straighten(&mut next);
         }
         // Tallied afresh, since running sums lose weights that are tiny beside the others.

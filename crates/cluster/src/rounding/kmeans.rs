@@ -14,6 +14,8 @@ const SAMPLE: usize = 8192;
 const SAMPLE_PER_CLUSTER: usize = 32;
 /// Multiplications for which one more start is not worth making.
 const START_BUDGET: usize = 1 << 25;
+/// Multiplications beyond which the start takes its first draw, and iterations are cut short.
+const RUN_BUDGET: usize = 1 << 33;
 /// Iterations end when fewer than one row in this many changes its cluster.
 const SETTLED: usize = 1000;
 
@@ -83,8 +85,10 @@ fn plus_plus(points: &Embedding, count: usize, random: &mut Random) -> Vec<f64> 
     };
     let mut chosen = distances_with(random.random_range(0..points.rows()), &vec![f32::INFINITY; points.rows()]);
     let mut nodes = vec![chosen.1];
+    let tries =
+        (2 + count.ilog2() as usize / 2).min(RUN_BUDGET / 8 / (points.rows() * count * points.dimensions())).max(1);
     while nodes.len() < count {
-        let draws = (0..2 + count.ilog2() / 2).map(|_| {
+        let draws = (0..tries).map(|_| {
             let mut left = random.random::<f64>() * chosen.0;
             let drawn = chosen.2.iter().position(|&distance| {
                 left -= f64::from(distance);
@@ -112,6 +116,7 @@ fn distance(a: &[f32], b: &[f32]) -> f32 {
 fn lloyd(points: &Embedding, mut centres: Vec<f64>, iterations: usize) -> Fit {
     let width = points.dimensions();
     let count = centres.len() / width;
+    let iterations = iterations.min((RUN_BUDGET / (points.rows() * count * width)).max(2));
     let mut previous = Vec::new();
     for iteration in 1.. {
         let offsets = centres.chunks_exact(width).map(|centre| centre.iter().map(|x| x * x / 2.0).sum());
