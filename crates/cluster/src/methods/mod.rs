@@ -1,6 +1,7 @@
 //! The methods, each a short recipe: a matrix, a scaling of its vectors, a rounding, and perhaps a refinement.
 
 mod bisection;
+mod communities;
 mod multiscale;
 mod multiway;
 mod recursive;

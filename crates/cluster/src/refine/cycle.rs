@@ -36,11 +36,16 @@ impl<'a> Search<'a> {
         Self { goal, budget: finest.work().max(LEAST_BUDGET).max((goal.count * finest.work()).min(8 * LEAST_BUDGET)) }
     }
 
-    /// Moves the nodes of one level.
-    pub fn polish(&self, level: &'a Level, labels: Vec<u32>, passes: usize, random: &mut Random) -> Partition<'a> {
+    /// Moves the nodes of one level: greedily, and then perhaps by `searches` that may go uphill.
+    pub fn polish(&self, level: &'a Level, labels: Vec<u32>, searches: bool, random: &mut Random) -> Partition<'a> {
         let mut partition = Partition::new(level, self.goal, labels);
         let boundary = partition.boundary();
-        Mover::new(level.nodes.len()).improve(&mut partition, boundary, passes * level.work(), random);
+        Mover::new(level.nodes.len()).improve(
+            &mut partition,
+            boundary,
+            if searches { self.goal.search_effort(level.work()) } else { 0 },
+            random,
+        );
         partition
     }
 
@@ -66,12 +71,12 @@ impl<'a> Search<'a> {
             let solved =
                 self.cycle(&coarse, &grouping.restrict(labels), &grouping.restrict(class), may_fork, random).labels;
             drop(coarse);
-            return self.polish(level, grouping.project(&solved), 2, random);
+            return self.polish(level, grouping.project(&solved), true, random);
         }
         if may_fork && level.work() <= self.budget / 8 {
             return self.fork(level, labels, random);
         }
-        regroup(self.polish(level, labels.to_vec(), 2, random), self.budget / 4, random)
+        regroup(self.polish(level, labels.to_vec(), true, random), self.budget / 4, random)
     }
 
     /// The groups of the next level, unless this one is small enough or would hardly shrink.

@@ -11,7 +11,9 @@ use crate::{Objective, Tally, numbering};
 /// Stands in for the infinite MinMaxCut of a cluster with no edge inside, so that gains stay finite.
 const HIGHEST_RATIO: f64 = 1e6;
 /// A cluster with this share of the mean volume counts as leaking half of it, so that no twig is kept for its small cut.
-const TWIG: f64 = 0.003;
+const TWIG: f64 = 0.01;
+/// The effort of a search that takes about a millisecond or two.
+const BRIEF_SEARCH: usize = 200_000;
 
 #[derive(Clone)]
 pub(super) struct Goal {
@@ -58,9 +60,15 @@ impl Goal {
         cost
     }
 
-    /// How often a cycle cuts the borders anew. A slightly lighter border changes a modularity too little to pay.
-    pub fn straightenings(&self) -> usize {
-        if matches!(self.objective, Objective::Modularity { .. }) { 0 } else { 2 }
+    /// Whether the exact course of a border matters. A slightly lighter one changes a modularity too little to pay for
+    /// long searches or flows.
+    pub fn needs_fine_borders(&self) -> bool {
+        !matches!(self.objective, Objective::Modularity { .. })
+    }
+
+    /// The effort of the searches on a level of this size.
+    pub fn search_effort(&self, work: usize) -> usize {
+        if self.needs_fine_borders() { 2 * work } else { (2 * work).min(BRIEF_SEARCH) }
     }
 
     /// Moves as few nodes as it takes to meet the bounds, whatever that costs. They go in breadth-first order.

@@ -27,8 +27,9 @@ use crate::{Error, Objective, numbering};
 /// By default, as many cycles run as cover this many entries and rows, up to `MOST_CYCLES`.
 const CYCLE_BUDGET: usize = 10_000_000;
 const MOST_CYCLES: usize = 4;
-/// A cycle that lowers the cost by less than this share is the last.
+/// A cycle is the last if it lowers the cost by less than this share, or up to ten times that where cycles are slow.
 const LEAST_GAIN: f64 = 1e-3;
+const QUICK_CYCLE: f64 = 2e5;
 
 /// What [`refine`] minimises, and how hard it tries.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,16 +96,18 @@ fn improve(
     monitor: &dyn Monitor,
 ) -> Result<Vec<u32>, Error> {
     let (search, mut random) = (Search::new(goal, level), stream(seed, 0));
-    let mut best = search.polish(level, labels, 0, &mut random);
+    let mut best = search.polish(level, labels, false, &mut random);
     for done in 0..cycles {
         monitor.progress(Progress { done, total: cycles, residual: None })?;
         let mut next = search.cycle(level, &best.labels, &best.labels, true, &mut random);
-        for _ in 0..goal.straightenings() {
+        if goal.needs_fine_borders() {
+            corridor::straighten(&mut next);
             corridor::straighten(&mut next);
         }
         // Tallied afresh, since running sums lose weights that are tiny beside the others.
         let next = Partition::new(level, goal, next.labels);
-        let is_last = next.cost() >= best.cost() * (1.0 - LEAST_GAIN);
+        let is_last =
+            next.cost() >= best.cost() * (1.0 - LEAST_GAIN * (level.work() as f64 / QUICK_CYCLE).clamp(1.0, 10.0));
         if next.cost() < best.cost() {
             best = next;
         }
