@@ -1,0 +1,40 @@
+//! The default method's refinement, on modularity.
+//!
+//! Modularity pulls the volumes together. That saves a noisy graph from a split into one giant cluster and some twigs,
+//! and it harms clusters that are distinct but unequal. So its resolution falls where little weight is cut and where
+//! the spectrum backs the start. If the spectrum shows the start to be right, only single nodes move.
+
+use crate::evidence::Fit;
+use crate::modes::{Job, Modes};
+use crate::objective::ratio;
+use crate::{Error, Objective, RefineOptions, Tally};
+
+/// On a graph, the resolution is one of these times the root of the share of weight that the start cuts.
+const BACKED_RESOLUTION: f64 = 0.5;
+const DOUBTFUL_RESOLUTION: f64 = 2.25;
+/// The least separation of a start that the spectrum backs.
+const BACKED: f64 = Fit::CLEAR / 2.0;
+/// The weight in the cost of the clusters' mean cut(A) / vol(A).
+const LEAK_WEIGHT: f64 = 0.4;
+
+pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> Result<Vec<u32>, Error> {
+    let fit = Fit::new(job.graph, modes, &start, count);
+    let clusters = Tally::of_clusters(job.graph, &start, count);
+    let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), clusters.iter().map(|set| set.volume).sum());
+    let resolution = if job.points.is_some() {
+        // The cut of points depends on how many there are, so only its relative change is weighed against the balance.
+        (cut_share * count as f64).min(1.0)
+    } else if fit.is_some_and(|fit| fit.separation >= BACKED) {
+        BACKED_RESOLUTION * cut_share.sqrt()
+    } else {
+        // In a small world the start may cut little only because it leaves the whole core in one cluster.
+        (DOUBTFUL_RESOLUTION * cut_share.sqrt()).max(if job.is_geometric { 0.0 } else { 1.0 })
+    };
+    let is_settled = fit.is_some_and(|fit| fit.is_clear() || (!job.is_geometric && fit.is_stable()));
+    let options = RefineOptions {
+        ncut_weight: LEAK_WEIGHT / count as f64,
+        cycles: (is_settled && !job.options.bounds_sizes()).then_some(0),
+        ..RefineOptions::new(Objective::Modularity { resolution })
+    };
+    job.refine(start, count, options)
+}
