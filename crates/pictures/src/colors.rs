@@ -20,15 +20,20 @@ fn from_hex(hex: u32) -> Color {
     [red, green, blue]
 }
 
-/// The colour of a group. After the first ten, a low-discrepancy sequence keeps close numbers far apart.
+/// The colour of a group. After the first ten, low-discrepancy sequences of hue, saturation and brightness keep close
+/// numbers far apart.
 pub(crate) fn of_group(group: u32) -> Color {
-    match FIRST_GROUPS.get(group as usize) {
-        Some(&hex) => from_hex(hex),
-        None if group == NONE => GREY,
-        None => {
-            [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (25.0 + 215.0 * (f64::from(group) * step).fract()) as u8)
-        }
+    if let Some(&hex) = FIRST_GROUPS.get(group as usize) {
+        return from_hex(hex);
+    } else if group == NONE {
+        return GREY;
     }
+    let [hue, saturation, brightness] = [0.618_034, 0.414_214, 0.732_051].map(|step| (f64::from(group) * step).fract());
+    [5.0, 3.0, 1.0].map(|channel| {
+        let sector = (channel + 6.0 * hue) % 6.0;
+        let dimming = (0.55 + 0.45 * saturation) * sector.min(4.0 - sector).clamp(0.0, 1.0);
+        ((140.0 + 115.0 * brightness) * (1.0 - dimming)) as u8
+    })
 }
 
 /// The colour of a share from 0 to 1, from dark to light.
@@ -41,4 +46,16 @@ pub(crate) fn of_share(share: f64) -> Color {
 /// One colour under another of some opacity.
 pub(crate) fn blend(under: Color, over: Color, opacity: f64) -> Color {
     [0, 1, 2].map(|at| (f64::from(under[at]) * (1.0 - opacity) + f64::from(over[at]) * opacity + 0.5) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Programs that expand a label image's palette must still tell its clusters apart.
+    #[test]
+    fn the_groups_of_a_palette_differ() {
+        let colors: std::collections::HashSet<Color> = (0..255).chain([NONE]).map(of_group).collect();
+        assert_eq!(colors.len(), 256);
+    }
 }

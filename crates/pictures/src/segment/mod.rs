@@ -16,6 +16,7 @@
 //! ```
 
 mod lab;
+mod nodes;
 mod paint;
 mod patches;
 
@@ -23,6 +24,7 @@ use graph_core::{Graph, Rows};
 use rayon::prelude::*;
 
 use crate::{Error, Image};
+pub use nodes::ImageNodes;
 pub use paint::{label_image, overlay};
 use patches::Patches;
 
@@ -32,7 +34,7 @@ pub const DEFAULT_SUPERPIXELS: usize = 4000;
 const WEAKEST_LIKENESS: f64 = 5e-4;
 /// The estimate of σ is this share of the root mean square of Δ between adjacent nodes, which the edges of objects
 /// dominate, but at least a multiple of the median, which noise and texture set.
-const SIGMA_PER_MEAN: f64 = 0.42;
+const SIGMA_PER_MEAN: f64 = 0.26;
 const SIGMA_PER_MEDIAN: f64 = 2.0;
 const LARGEST_RADIUS: f64 = 32.0;
 const CELLS_PER_TASK: usize = 1024;
@@ -59,22 +61,6 @@ impl ImageOptions {
     pub fn edges(&self, image: &Image) -> f64 {
         let nodes = image.pixels().len().min(self.superpixels.unwrap_or(usize::MAX).saturating_mul(2));
         nodes as f64 * std::f64::consts::FRAC_PI_2 * self.radius.min(LARGEST_RADIUS).powi(2)
-    }
-}
-
-/// How the nodes of an image's graph came out.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ImageNodes {
-    /// The node of each pixel.
-    pub of_pixels: Vec<u32>,
-    /// σ, as given or estimated.
-    pub color_sigma: f64,
-}
-
-impl ImageNodes {
-    /// For each pixel, the value of its node.
-    pub fn spread<T: Copy>(&self, values: &[T]) -> Vec<T> {
-        self.of_pixels.iter().map(|&node| values[node as usize]).collect()
     }
 }
 
@@ -105,7 +91,7 @@ pub fn graph_from_image(image: &Image, options: &ImageOptions) -> Result<(Graph,
     });
     let graph = Graph::from_rows(runs.collect());
     of_pixels.par_iter_mut().for_each(|cell| *cell = node_of[*cell as usize]);
-    Ok((graph, ImageNodes { of_pixels, color_sigma }))
+    Ok((graph, ImageNodes { of_pixels, color_sigma, width: image.width(), node_area: patches.area() }))
 }
 
 fn estimate_sigma(patches: &Patches) -> f64 {

@@ -65,6 +65,11 @@ impl Patches {
         self.patches.len()
     }
 
+    /// The pixels in a cell.
+    pub fn area(&self) -> usize {
+        self.side * self.side
+    }
+
     pub fn get(&self, cell: usize) -> Option<Patch> {
         self.patches[cell]
     }

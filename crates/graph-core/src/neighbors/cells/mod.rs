@@ -1,9 +1,10 @@
 //! Search in many dimensions, by dense products between the cells of a k-means partition (an inverted file, as in
 //! Jégou, Douze and Schmid 2011).
 //!
-//! The exact search compares a point with every cell whose ball it can reach. The approximate one compares it with a
-//! cell only if the plane halfway between that centre and its own is within a share, the *reach*, of the distance to
-//! its k-th neighbour so far. The exact neighbours of one sample set the reach, and those of another check the result.
+//! The exact search compares a point with every cell whose ball it can reach. The approximate one compares a point x
+//! of the cell around h with the cell around c only if ‖x − c‖² − ‖x − h‖² ≤ reach · ‖c − h‖^½ · r^1½, where r is the
+//! distance to its k-th neighbour so far. With both exponents at 1 this would bound the distance to the plane between
+//! the cells; these visit fewer for the same recall. The exact neighbours of a sample set the reach.
 
 mod codes;
 mod frame;
@@ -18,7 +19,7 @@ use rayon::prelude::*;
 use super::found::Run;
 use super::{Goal, Lists, Space};
 use crate::simd::{bits_where, vectorized};
-use codes::{BATCH_ROWS, Batch, Block};
+use codes::{BATCH_ROWS, Batch, Block, SMALLEST_STEP};
 use frame::Frame;
 use kernel::WIDTH;
 use partition::Partition;
@@ -36,6 +37,18 @@ struct Effort {
     breadth: usize,
     /// See [`Scan::new`].
     certain: bool,
+}
+
+/// r^1½ in the rule above, from r².
+#[inline(always)]
+fn radius_term(squared: f32) -> f32 {
+    squared.sqrt() * squared.sqrt().sqrt()
+}
+
+/// ‖c − h‖^½ in the rule above, from ‖c − h‖².
+#[inline(always)]
+fn centre_term(squared: f32) -> f32 {
+    squared.sqrt().max(SMALLEST_STEP).sqrt()
 }
 
 /// The points of a space, divided into cells and encoded.
@@ -119,20 +132,21 @@ impl<'a> Index<'a> {
         let mut queries: Vec<u32> = (0..askers.len() as u32).collect();
         scan.visit(home, &queries);
         let mut batch = Batch::new();
+        let mut radii: Vec<f32> = scan.limits.iter().map(|&limit| radius_term(limit)).collect();
         // A point reaches every cell until it has its neighbours, and no cell is empty, so `count` more are enough.
         for cells in self.partition.cells_around(home, effort.breadth.max(count + 1))[1..].chunks(BATCH_ROWS) {
             batch.multiply(block, &self.partition.centres, cells, |_, _| true);
             for (cell, scale, products) in batch.results() {
-                // The plane is at gap / (2 · the distance between the centres).
-                let per_centres = 1.0 / (2.0 * effort.reach * scale.norm.sqrt().max(scale.step));
+                let reach = effort.reach * centre_term(scale.norm);
                 queries.clear();
-                for (panel, limits) in scan.limits.as_chunks::<WIDTH>().0.iter().enumerate() {
+                for (panel, radii) in radii.as_chunks::<WIDTH>().0.iter().enumerate() {
                     let gaps = block.gaps(panel, scale, &products[panel]);
-                    for at in bits_where(|at| gaps[at] * per_centres * (gaps[at] * per_centres).abs() <= limits[at]) {
+                    for at in bits_where(|at| gaps[at] <= reach * radii[at]) {
                         queries.push((panel * WIDTH + at) as u32);
                     }
                 }
                 scan.visit(cell, &queries);
+                queries.iter().for_each(|&query| radii[query as usize] = radius_term(scan.limits[query as usize]));
             }
         }
         scan.finish()

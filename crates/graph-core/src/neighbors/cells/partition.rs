@@ -1,4 +1,4 @@
-//! Dividing the points into compact cells: k-means from the top down, then a step of Lloyd's between nearby cells.
+//! Dividing the points into compact cells: k-means from the top down, then two steps of Lloyd's between nearby cells.
 
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -26,6 +26,11 @@ impl Partition {
     /// Cells of about `size` points. Those with close numbers tend to lie close.
     pub fn new(frame: &Frame, size: usize, seed: u64) -> Self {
         let members = split(frame, (0..frame.space.len() as u32).collect(), size, seed);
+        let members = Self::around_means(frame, members).reassigned(frame).members;
+        Self::around_means(frame, members).reassigned(frame)
+    }
+
+    fn around_means(frame: &Frame, members: Vec<Vec<u32>>) -> Self {
         let means = members.par_iter().map_init(
             || frame.table(0),
             |rows, members| {
@@ -35,7 +40,7 @@ impl Partition {
         );
         let mut centres = frame.table(0);
         means.collect::<Vec<_>>().iter().for_each(|mean| centres.push(mean.row(0)));
-        Self { centres, members }.reassigned(frame)
+        Self { centres, members }
     }
 
     /// Moves each point to the nearest of the centres around its own.

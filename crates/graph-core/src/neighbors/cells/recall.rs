@@ -5,15 +5,16 @@ use rayon::prelude::*;
 
 use super::frame::squared;
 use super::scan::Scan;
-use super::{Effort, Index};
+use super::{Effort, Index, centre_term, radius_term};
 use crate::neighbors::{Goal, Lists, SearchOptions};
 use crate::random;
 
 /// Points in each of the two samples.
 const SAMPLE_SIZE: usize = 512;
 const POINTS_PER_TASK: usize = 128;
-/// The share of the allowed misses that the reach aims at. The rest is room for the errors of the samples.
-const AIM: f64 = 0.55;
+/// The share of the allowed misses that the effort aims at in the first sample, and that it may leave in the second.
+/// The rest is room for the errors of the samples. Asking the second before the search saves most repeats of it.
+const AIMS: [f64; 2] = [0.55, 0.7];
 /// Approximate searches, each with more effort, before the exact one takes over.
 const ATTEMPTS: usize = 3;
 
@@ -36,7 +37,10 @@ impl Index<'_> {
         let truths: Vec<Truth> = sample.par_chunks(POINTS_PER_TASK).flat_map_iter(|s| self.truths(s, count)).collect();
         let (training, check) = truths.split_at(SAMPLE_SIZE);
 
-        let mut effort = self.effort_for(training, AIM * (1.0 - options.recall));
+        let [first, second] = [(training, AIMS[0]), (check, AIMS[1])]
+            .map(|(sample, aim)| self.effort_for(sample, aim * (1.0 - options.recall)));
+        let mut effort =
+            Effort { reach: first.reach.max(second.reach), breadth: first.breadth.max(second.breadth), ..first };
         for _ in 0..ATTEMPTS {
             let lists = self.probe(count, effort, monitor)?;
             let (recall, standard_error) = recall(&lists, askers.start, check);
@@ -68,12 +72,12 @@ impl Index<'_> {
             self.frame.read(&[*point], &mut row);
             let home = self.homes[*point as usize];
             let around = self.partition.cells_around(home as usize, usize::MAX);
-            let radius = (neighbors[neighbors.len() - 1].0.sqrt() * self.frame.zoom) as f32;
+            let radius = radius_term((neighbors[neighbors.len() - 1].0.sqrt() * self.frame.zoom).powi(2) as f32);
             neighbors.iter().map(move |&(_, neighbor)| {
                 let cell = self.homes[neighbor as usize];
                 let gap = squared(row.row(0), centre(cell)) - squared(row.row(0), centre(home));
-                let reach = gap / (2.0 * squared(centre(home), centre(cell)).sqrt() * radius);
-                // In the point's own cell the reach is 0/0, which `max` turns into 0.
+                let reach = gap / (centre_term(squared(centre(home), centre(cell))) * radius);
+                // At a radius of 0 the reach may be 0/0, which `max` turns into 0.
                 (reach.max(0.0), around.iter().position(|&other| other == cell).unwrap_or(0))
             })
         });
@@ -83,7 +87,7 @@ impl Index<'_> {
         let all_but = |share: f64| reaches.len() - 1 - (share * reaches.len() as f64) as usize;
         // Considering a cell costs little beside visiting it, so the breadth is generous.
         Effort {
-            reach: reaches[all_but(misses)].max(0.05),
+            reach: reaches[all_but(misses)].max(0.1),
             breadth: 2 * ranks[all_but(misses / 4.0)] + 32,
             certain: false,
         }
