@@ -35,7 +35,7 @@ const WEAKEST_LIKENESS: f64 = 5e-4;
 /// The estimate of σ is this share of the root mean square of Δ between adjacent nodes, which the edges of objects
 /// dominate, but at least a multiple of the median, which noise and texture set.
 const SIGMA_PER_MEAN: f64 = 0.26;
-const SIGMA_PER_MEDIAN: f64 = 2.0;
+const SIGMA_PER_MEDIAN: f64 = 1.5;
 const LARGEST_RADIUS: f64 = 32.0;
 const CELLS_PER_TASK: usize = 1024;
 
