@@ -13,6 +13,9 @@ use crate::{Block, Convergence, Error, Operator, Preconditioner};
 pub struct SolveOptions<'a> {
     /// Each column ends with ‖b − Ax‖ ≤ tolerance · ‖b‖.
     pub tolerance: f64,
+    /// For each row, the size of a product's rounding error where the entries of x are 1. With it, a solution also
+    /// counts as converged once nothing but that error is left in its residual.
+    pub rounding: Option<&'a [f64]>,
     /// An approximate inverse.
     pub preconditioner: Option<&'a dyn Preconditioner>,
     /// The most steps.
@@ -23,7 +26,7 @@ pub struct SolveOptions<'a> {
 
 impl Default for SolveOptions<'_> {
     fn default() -> Self {
-        Self { tolerance: 1e-8, preconditioner: None, max_iterations: 100_000, monitor: &Silent }
+        Self { tolerance: 1e-8, rounding: None, preconditioner: None, max_iterations: 100_000, monitor: &Silent }
     }
 }
 
@@ -58,7 +61,9 @@ pub fn conjugate_gradient(operator: &dyn Operator, right: &Block, options: &Solv
         operator.apply(&state.solution, &mut state.residual);
         state.work.products += width;
         update(&mut state.residual, right, &vec![1.0; width], |product, right, _| right - product);
-        if state.open_columns(&dots(&state.residual, &state.residual)).iter().all(|open| !open) {
+        let squares = dots(&state.residual, &state.residual);
+        let open = state.open_columns(&squares);
+        if !open.contains(&true) || state.only_rounding_is_left(&open, &squares) {
             return Ok(Solution { vectors: state.solution, convergence: state.work });
         }
         if state.work.residual > 0.5 * best || state.work.iterations >= options.max_iterations {
@@ -84,6 +89,14 @@ impl State<'_> {
         let relative: Vec<_> = squares.iter().zip(&self.targets).map(|(&r, &b)| ratio(r, b).sqrt()).collect();
         self.work.residual = relative.iter().copied().fold(0.0, f64::max);
         relative.iter().map(|&residual| residual > self.options.tolerance).collect()
+    }
+
+    fn only_rounding_is_left(&self, open: &[bool], squares: &[f64]) -> bool {
+        self.options.rounding.is_some_and(|rounding| {
+            let mut errors = self.solution.clone();
+            errors.scale_rows(|row| rounding[row]);
+            dots(&errors, &errors).iter().zip(squares).zip(open).all(|((floor, square), open)| !open || square <= floor)
+        })
     }
 
     fn iterate(&mut self) -> Result<(), Error> {

@@ -11,6 +11,8 @@ use crate::pencil::{Pencil, per_node, pick, positions};
 
 /// A factor may take this many multiplications for each entry of the graph.
 const MULTIPLICATION_LIMIT: f64 = 2000.0;
+/// The rounding error of a sum of a few terms, with room to spare.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// What conjugate gradient is preconditioned with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -39,6 +41,8 @@ pub enum Preconditioning {
 pub struct LinearSystem {
     pencil: Pencil,
     inverse: Inverse,
+    /// The rounding error of each row of a product, for entries of 1.
+    rounding: Vec<f64>,
     preconditioning: Preconditioning,
     /// The graph's node in each place of the pencil, and the reverse.
     order: Vec<u32>,
@@ -64,15 +68,16 @@ impl LinearSystem {
     fn prepare(graph: &Graph, ground: &[f64]) -> Result<Self, Error> {
         let traversal = graph.traverse();
         let (mut components, mut floating) = (vec![0; ground.len()], Vec::new());
-        // The preconditioner ties one node of each floating component to ground, which changes a solution by a constant.
+        // The heaviest node of each floating component is tied to ground, which changes a solution by a constant.
         let mut pinned = ground.to_vec();
         for (label, Span { nodes, .. }) in (0..).zip(&traversal.spans) {
             let members = traversal.order[nodes.clone()].iter().map(|&node| node as usize);
             members.clone().for_each(|node| components[node] = label);
             floating.push(members.clone().all(|node| ground[node] == 0.0));
             if floating[label as usize] {
-                let pin = traversal.order[nodes.start] as usize;
-                pinned[pin] = if nodes.len() > 1 { graph.degree(pin) } else { 1.0 };
+                let degrees = members.map(|node| (graph.degree(node), node));
+                let (degree, pin) = degrees.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a component has nodes");
+                pinned[pin] = if degree > 0.0 { degree } else { 1.0 };
             }
         }
         let local = graph.order_for_locality(&traversal.order);
@@ -80,13 +85,14 @@ impl LinearSystem {
             Pencil { graph: graph.subgraph(&local), ground: pick(&pinned, &local), mass: vec![1.0; local.len()] };
         let thin = inverse::has_small_separators(&traversal.spans[0]);
         let plan = if thin { FactorPlan::if_cheap(&pencil, 0.0, MULTIPLICATION_LIMIT)? } else { None };
-        let (Prepared { inverse, mut pencil, order }, preconditioning) = match plan {
+        let (Prepared { inverse, pencil, order }, preconditioning) = match plan {
             Some(plan) => (plan.factorize()?, Preconditioning::Factor),
             None => (inverse::multigrid(&pencil, 0.0)?, Preconditioning::Multigrid),
         };
         let order = pick(&local, &order);
-        pencil.ground = pick(ground, &order);
+        let terms = |node: usize| (pencil.graph.neighbors(node).len() + 1) as f64;
         Ok(Self {
+            rounding: per_node(pencil.len(), |node| ROUNDING * pencil.diagonal(node) * terms(node).sqrt()),
             pencil,
             inverse,
             preconditioning,
@@ -103,6 +109,8 @@ impl LinearSystem {
     }
 
     /// Solves for every column of `right`, one row a node, until ‖b − Ay‖ ≤ `tolerance` · ‖b‖.
+    ///
+    /// Where y is so large that no vector of `f64` has such a residual, it is solved down to rounding error.
     pub fn solve(&self, right: &Block, tolerance: f64, monitor: &dyn Monitor) -> Result<Solution, Error> {
         if right.rows() != self.order.len() {
             let (rows, nodes) = (right.rows(), self.order.len());
@@ -111,9 +119,8 @@ impl LinearSystem {
         rayon::scope(|_| {
             let mut ordered = right.select_rows(&self.order);
             self.remove_means(&mut ordered);
-            let preconditioner: &dyn Preconditioner = &self.inverse;
-            let options =
-                SolveOptions { tolerance, preconditioner: Some(preconditioner), max_iterations: 5000, monitor };
+            let (preconditioner, rounding) = (Some(&self.inverse as &dyn Preconditioner), Some(&self.rounding[..]));
+            let options = SolveOptions { tolerance, rounding, preconditioner, max_iterations: 5000, monitor };
             let mut solution = conjugate_gradient(&Laplacian::new(&self.pencil), &ordered, &options)?;
             self.remove_means(&mut solution.vectors);
             Ok(Solution { vectors: solution.vectors.select_rows(&self.places), ..solution })

@@ -24,6 +24,8 @@ const WANTED_GAIN: f64 = 4.0;
 const LOCKED_GAIN: f64 = 10.0;
 /// The wanted range is taken to be up to this many times as wide as its extrapolation.
 const GUESS_SAFETY: f64 = 4.0;
+/// The first survey can miss a few eigenvalues far below the rest, at which a steeper filter would overflow.
+const FIRST_DEGREE: usize = 6;
 /// From this degree on, a sharper filter does not win back the basis that it throws away.
 const RETUNE_BELOW: usize = 14;
 /// Past this, orthogonalisation is already a small part of a step.
@@ -75,6 +77,11 @@ impl<'a, T: Real> Filter<'a, T> {
     /// Whether the spectrum lies so far from zero that this precision blurs it.
     pub fn is_too_narrow(&self) -> bool {
         self.bottom.is_finite() && self.top - self.bottom < 1e5 * T::PRECISION * self.top.abs()
+    }
+
+    /// Whether an eigenvalue lower than expected has turned up, and drowns the others.
+    fn is_too_steep(&self, projection: &Projection) -> bool {
+        self.polynomial.degree > 1 && projection.values[0] > LOCKED_GAIN.exp()
     }
 
     /// The filter for eigenvalues from `lowest` to `wanted_end`.
@@ -163,8 +170,11 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
                 self.wanted_end = self.wanted_end.min(self.bottom + GUESS_SAFETY * (guess - self.bottom));
             }
             let degree = self.polynomial.degree;
-            let better = self.design(if degree == 1 { self.bottom } else { lowest.min(guess.unwrap_or(lowest)) });
-            if 2 * better.degree <= 3 * degree {
+            let mut better = self.design(if degree == 1 { self.bottom } else { lowest.min(guess.unwrap_or(lowest)) });
+            if degree == 1 {
+                better.degree = better.degree.min(FIRST_DEGREE);
+            }
+            if 2 * better.degree <= 3 * degree && !self.is_too_steep(&projection) {
                 return if guesses.is_some() { krylov.start(guesses) } else { Ok(()) };
             }
             self.polynomial = better;
@@ -203,8 +213,8 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
     }
 
     fn adapt(&mut self, projection: &Projection, wanted: usize, work: &Convergence) -> Result<bool, Error> {
-        let (largest, last) = (projection.values[0], projection.values[wanted - 1]);
-        let (lowest, degree) = (self.eigenvalue(largest), self.polynomial.degree);
+        let last = projection.values[wanted - 1];
+        let (lowest, degree) = (self.eigenvalue(projection.values[0]), self.polynomial.degree);
         self.bottom = self.bottom.min(lowest);
         if degree > 1 && last <= 1.05 {
             self.misses += 1;
@@ -219,7 +229,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         self.wanted_end = self.eigenvalue(last);
         self.check_outlook(self.wanted_end, wanted, work)?;
         let better = self.design(lowest);
-        let changed = better.degree >= 3 * degree && degree < RETUNE_BELOW || largest > LOCKED_GAIN.exp() && degree > 1;
+        let changed = better.degree >= 3 * degree && degree < RETUNE_BELOW || self.is_too_steep(projection);
         if changed {
             self.polynomial = better;
         }

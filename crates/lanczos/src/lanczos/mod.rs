@@ -130,7 +130,9 @@ fn find_every_copy<T: Real>(
         if unsure_from >= bar {
             break;
         }
-        wanted = found.values.iter().filter(|&&value| value > unsure_from).count().clamp(1, 16);
+        // The first look mostly finds nothing new, so it asks for little.
+        let most = if pass == 0 { 4 } else { 16 };
+        wanted = found.values.iter().filter(|&&value| value > unsure_from).count().clamp(1, most);
     }
     Ok(found)
 }

@@ -92,3 +92,21 @@ fn bad_requests_are_refused() {
         assert!(matches!(error(options), Error::InvalidOption(_)));
     }
 }
+
+#[test]
+fn a_few_eigenvalues_far_below_the_rest_do_not_overflow_the_filter() {
+    let blocks = union(&(0..4).map(|seed| random(1500, 9000, 1500, 0.0, seed)).collect::<Vec<_>>());
+    let graph = from_edges(6000, edges(&blocks).chain(edges(&random(6000, 0, 6000, 0.0, 9))));
+    for (regularization, count) in [(1.5, 26), (15.0, 13), (15.0, 2)] {
+        let solve = |solver, accuracy| {
+            let options = EigenOptions { solver, regularization, accuracy, ..EigenOptions::new(count) };
+            eigenpairs(&graph, &options, &Silent).unwrap().values
+        };
+        let (rough, sharp) =
+            (solve(Solver::Lanczos, Accuracy::Relative(0.1)), solve(Solver::Lobpcg, Accuracy::Relative(0.01)));
+        assert!(
+            rough.iter().zip(&sharp).all(|(rough, sharp)| (rough / sharp - 1.0).abs() < 0.1),
+            "{rough:?} {sharp:?}"
+        );
+    }
+}

@@ -34,8 +34,13 @@ fn solve_known(graph: &Graph) -> (Preconditioning, usize) {
     }
     let system = LinearSystem::new(graph, None).unwrap();
     let solution = system.solve(&right, 1e-12, &Silent).unwrap();
+    let mut residual = right.clone();
     let error = solution.vectors.view() - truth.view();
     assert!((0..graph.node_count()).all(|node| (error.row(node) - error.row(0)).norm_max() < 1e-6));
+    for (u, v, value) in entries(graph, Kind::Combinatorial, 0.0) {
+        (0..2).for_each(|j| residual.row_mut(u)[j] -= value * solution.vectors.row(v)[j]);
+    }
+    assert!(residual.view().norm_l2() < 2e-12 * right.view().norm_l2());
     (system.preconditioning(), solution.convergence.iterations)
 }
 
@@ -47,5 +52,20 @@ fn each_preconditioner_needs_few_steps() {
     for graph in [cube, random(20_000, 30_000, 20_000, 3.0, 1)] {
         let (preconditioning, steps) = solve_known(&graph);
         assert!(preconditioning == Preconditioning::Multigrid && steps <= 60, "{preconditioning:?} took {steps}");
+    }
+}
+
+#[test]
+fn huge_potentials_are_solved_down_to_rounding() {
+    let parts = union(&[random(3000, 9000, 3000, 0.0, 1), random(3000, 9000, 3000, 0.0, 2)]);
+    let bridged = from_edges(6000, edges(&parts).chain([(0, 5999, 1e-9)]));
+    let uneven = random(5000, 0, 1, 8.0, 3);
+    let in_series = edges(&uneven).map(|(_, _, weight)| 0.5 / weight).sum();
+    for (graph, resistance) in [(bridged, 1e9), (uneven, in_series), (path(200_000).graph, 199_999.0)] {
+        let last = graph.node_count() - 1;
+        let current = Block::from_fn(last + 1, 1, |node, _| f64::from(node == 0) - f64::from(node == last));
+        let potential = LinearSystem::new(&graph, None).unwrap().solve(&current, 1e-12, &Silent).unwrap().vectors;
+        let found: f64 = potential.row(0)[0] - potential.row(last)[0];
+        assert!((found / resistance - 1.0).abs() < 1e-4, "{found} for {resistance}");
     }
 }
