@@ -81,7 +81,7 @@ impl NodeIds {
 
     /// Integer ids where every text is the plain spelling of one, and else the texts.
     pub fn from_texts(texts: Texts) -> Self {
-        let plain = |text: &str| if text.contains('.') { None } else { integer_id(text) };
+        let plain = |text: &str| if text.contains(['.', '+']) { None } else { integer_id(text) };
         texts.iter().map(plain).collect::<Option<_>>().map_or_else(|| Self::Texts(texts), Self::Integers)
     }
 
@@ -143,6 +143,12 @@ impl NodeIds {
 /// The text in Unicode's composed form (NFC), if that differs. macOS stores accents as separate characters.
 pub(crate) fn composed(text: &str) -> Option<String> {
     (!text.is_ascii() && !is_nfc(text)).then(|| text.nfc().collect())
+}
+
+/// How many ids equal another but for letter case, or for forms such as full-width letters.
+pub(crate) fn lookalikes(ids: &Texts) -> usize {
+    let folded = |id: &str| if id.is_ascii() { id.to_ascii_lowercase() } else { id.nfkc().collect::<String>().to_lowercase() };
+    ids.len() - ids.iter().map(folded).collect::<foldhash::HashSet<_>>().len()
 }
 
 /// The order of nodes: integers of any length by value, and then other text by its bytes.

@@ -60,7 +60,7 @@ impl<'a> Declared<'a> {
         if let Some(name) = names.iter().find(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
             return Err(Fault::new(format_args!("the id {} is not UTF-8; save the file as UTF-8", shown(name))));
         }
-        let (interner, mut numbers) = (Interner::new(), Vec::new());
+        let (interner, mut numbers) = (Interner::new(), vec![0; names.len()]);
         interner.intern(&names, &mut numbers)?;
         let mut ids = NodeIds::from_texts(interner.finish(&mut numbers));
         let mut ends = numbers.as_chunks().0[..edges.len()].to_vec();

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use super::columns::Columns;
 use super::interner::Interner;
-use super::listing::{Edges, Listing};
+use super::listing::{Edges, Listing, count};
 use super::numbering::{merge_spellings, rank_integers, split_sides};
 use super::{GraphOptions, WeightRule};
 use crate::error::{Fault, Parsed, shown};
+use crate::ids::lookalikes;
 use crate::text::{Rows, Sheet, integer_id, line_number, number};
 use crate::{Header, NodeIds, Texts};
 
@@ -19,6 +20,10 @@ use crate::{Header, NodeIds, Texts};
 const BATCH: usize = 1 << 14;
 /// Fewer words than one in this many ids are taken for damage.
 const RARE_WORDS: usize = 50;
+/// So is a single word among this many numbers.
+const FEWEST_NUMBERS: usize = 8;
+/// Larger graphs are not searched for ids that look alike.
+const MOST_COMPARED: usize = 100_000;
 /// 1990 to 2040 in Unix seconds.
 const TIMES: std::ops::Range<f64> = 6.3e8..2.2e9;
 
@@ -101,8 +106,13 @@ impl EdgeList<'_> {
         let interner = Interner::new();
         let parts = self.sheet.parse_rows(|mut rows| {
             rows.doubt_comments_of_width = Some(self.sheet.width());
-            let (mut edges, mut batch, mut numbers) =
-                (Edges::default(), Vec::new(), Vec::with_capacity(2 * rows.lines_left()));
+            let mut edges = Edges::with_capacity(rows.lines_left(), self.columns.weight.is_some());
+            let mut batch = Vec::with_capacity(BATCH.min(2 * edges.ends.capacity()));
+            let look_up = |batch: &mut Vec<_>, ends: &mut Vec<[u32; 2]>| {
+                let first = ends.len();
+                ends.resize(first + batch.len() / 2, [0; 2]);
+                interner.intern(batch, ends[first..].as_flattened_mut()).map(|()| batch.clear())
+            };
             while self.sheet.advance(&mut rows)? {
                 self.push_weight(&rows, &mut edges)?;
                 for column in self.columns.ends {
@@ -112,17 +122,15 @@ impl EdgeList<'_> {
                     batch.push(std::mem::take(&mut rows.cells[column]));
                 }
                 if batch.len() == BATCH {
-                    interner.intern(&batch, &mut numbers)?;
-                    batch.clear();
+                    look_up(&mut batch, &mut edges.ends)?;
                 }
             }
-            interner.intern(&batch, &mut numbers)?;
-            edges.ends = numbers.as_chunks().0.to_vec();
+            look_up(&mut batch, &mut edges.ends)?;
             Ok(edges)
         })?;
         let mut edges = Edges::join(parts);
         let texts = interner.finish(edges.ends.as_flattened_mut());
-        self.refuse_damaged_ids(&texts)?;
+        self.refuse_damaged_ids(&texts, &edges)?;
         let texts = merge_spellings(texts, edges.ends.as_flattened_mut());
         // As with small integers, 12.0 is 12.
         let integers: Option<Vec<_>> = texts.iter().map(integer_id).collect();
@@ -148,14 +156,16 @@ impl EdgeList<'_> {
     }
 
     /// Refuses ids that lost letters in decoding, and a stray word among numbers, such as a second header.
-    fn refuse_damaged_ids(&self, ids: &Texts) -> Parsed<()> {
-        let words = || ids.iter().filter(|id| number(id).is_none());
+    fn refuse_damaged_ids(&self, ids: &Texts, edges: &Edges) -> Parsed<()> {
+        let words = || ids.iter().zip(0..).filter(|(id, _)| !number(id).is_some_and(f64::is_finite));
+        // In a small graph, a word that occurs again is more likely a hub with a name.
+        let is_alone = |node: u32| edges.ends.as_flattened().iter().filter(|&&end| end == node).count() == 1;
         let (id, cause) = if let Some(id) = ids.iter().find(|id| id.contains(char::REPLACEMENT_CHARACTER)) {
             (id, "is not UTF-8; save the file as UTF-8")
-        } else if let Some(id) = words().next()
+        } else if let Some((id, node)) = words().next()
             && !self.rule.options.text_ids
-            && words().nth(ids.len() / RARE_WORDS).is_none()
-            && ids.len() >= RARE_WORDS
+            && words().nth((ids.len() / RARE_WORDS).max(1)).is_none()
+            && (ids.len() >= RARE_WORDS || (ids.len() > FEWEST_NUMBERS && is_alone(node)))
         {
             (id, "stands among numbers; correct it, or pass --text-ids if it is a node")
         } else {
@@ -197,6 +207,11 @@ impl EdgeList<'_> {
             && !rest.as_flattened().iter().any(|node| first.contains(node))
         {
             changes.push(format!("line {line} is read as an edge that touches no other; --header yes skips it"));
+        }
+        if let NodeIds::Texts(ids) = ids
+            && ids.len() <= MOST_COMPARED
+        {
+            count(&mut changes, "ids kept apart that differ only in letter case or width", lookalikes(ids));
         }
         changes.extend(weight.map(|column| format!("weights come from {}", sheet.describe(column))));
         let ignored = (0..sheet.width()).filter(|column| !ends.contains(column) && Some(*column) != *weight);

@@ -46,16 +46,14 @@ impl Interner {
         Self { hasher: Default::default(), shards: std::array::from_fn(|_| Mutex::default()) }
     }
 
-    /// Appends the provisional number of each id. A batch locks each shard once.
-    pub fn intern(&self, ids: &[Cow<str>], numbers: &mut Vec<u32>) -> Parsed<()> {
+    /// Writes the provisional number of each id. A batch locks each shard once.
+    pub fn intern(&self, ids: &[Cow<str>], numbers: &mut [u32]) -> Parsed<()> {
         let mut batches: [Vec<Lookup>; SHARDS] = std::array::from_fn(|_| Vec::with_capacity(ids.len() / 48));
         for (at, id) in (0..).zip(ids) {
             let key = self.key(id.as_bytes());
             let hash = self.hash(key);
             batches[(hash >> 32) as usize % SHARDS].push(Lookup { key, hash: hash as u32, at });
         }
-        let base = numbers.len();
-        numbers.resize(base + ids.len(), 0);
         let first_shard = rayon::current_thread_index().unwrap_or(0) * 37;
         for index in (first_shard..first_shard + SHARDS).map(|index| index % SHARDS) {
             let (shard, batch) = (&mut *self.shards[index].lock().expect("no task panics"), &batches[index]);
@@ -65,8 +63,8 @@ impl Interner {
                 let touched = group.iter().map(|lookup| shard.slots[lookup.hash as usize & mask]);
                 std::hint::black_box(touched.fold(0, |sum, (key, place)| sum ^ u32::from(key[0]) ^ place));
                 for lookup in group {
-                    let number = shard.place(lookup, &ids[lookup.at as usize]) as usize * SHARDS + index;
-                    numbers[base + lookup.at as usize] =
+                    let number = shard.place(lookup, || &ids[lookup.at as usize]) as usize * SHARDS + index;
+                    numbers[lookup.at as usize] =
                         number.try_into().map_err(|_| Fault::new("there are more ids than a graph can have nodes"))?;
                 }
             }
@@ -121,16 +119,16 @@ impl Shard {
 
     /// The place of an id in `texts`, to which it is added if it is new.
     #[inline]
-    fn place(&mut self, &Lookup { key, hash, .. }: &Lookup, id: &Cow<str>) -> u32 {
+    fn place<'a>(&mut self, &Lookup { key, hash, .. }: &Lookup, id: impl Fn() -> &'a str) -> u32 {
         let mask = self.slots.len() - 1;
         let mut at = hash as usize & mask;
         loop {
             let (found, place) = self.slots[at];
-            if found == key && (key[15] != LONG || self.texts.get(place as usize) == id) {
+            if found == key && (key[15] != LONG || self.texts.get(place as usize) == id()) {
                 return place;
             } else if found == Key::default() {
                 self.slots[at] = (key, self.texts.len() as u32);
-                self.texts.push(id);
+                self.texts.push(id());
                 return self.slots[at].1;
             }
             at = (at + 1) & mask;

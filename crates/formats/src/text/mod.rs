@@ -76,15 +76,15 @@ pub(crate) fn number(cell: &str) -> Option<f64> {
     fast_float2::parse(cell).ok()
 }
 
-/// The integer that an id spells. `12.0` and `1.2e+01` spell 12, as arrays of floats write it, while `012` and `+12`
-/// are text, since the integer would not give them back.
+/// The integer that an id spells. `12.0` and `12e+00` spell 12, as NumPy and R write floats. `012` and `+12` are text,
+/// since the integer would not give them back, and so is `12e3`, which may be a hash.
 #[inline]
 pub(crate) fn integer_id(id: &str) -> Option<i64> {
     if let [b'0', b'0'..=b'9', ..] | [b'-', b'0', ..] | [b'+' | b'.', ..] = id.as_bytes() {
         return None;
     }
     let whole = |value: &f64| value.fract() == 0.0 && value.abs() < (1u64 << 53) as f64;
-    id.parse().ok().or_else(|| id.contains('.').then(|| number(id))?.filter(whole).map(|value| value as i64))
+    id.parse().ok().or_else(|| id.contains(['.', '+']).then(|| number(id))?.filter(whole).map(|value| value as i64))
 }
 
 /// Reads the digits at `at`, if they are a plain integer of at most nine digits. Returns it and where it ends.

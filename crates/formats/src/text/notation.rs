@@ -44,8 +44,12 @@ impl Notation {
         if self.decimal == '.' { number(cell).or_else(|| self.parse_typeset(cell)) } else { self.parse_typeset(cell) }
     }
 
-    /// Also reads full-width digits, the typographic minus, and no-break spaces between thousands.
+    /// Also reads full-width digits, no-break spaces between thousands, and the negatives −1, (1) and 1-.
     fn parse_typeset(self, cell: &str) -> Option<f64> {
+        let debit = cell.strip_suffix('-').or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+        if let Some(amount) = debit.filter(|amount| amount.bytes().all(|byte| !b"(-+".contains(&byte))) {
+            return self.parse(amount).map(|amount| -amount);
+        }
         let other_mark = if self.decimal == '.' { ',' } else { '.' };
         let is_gap = |mark| matches!(mark, '\u{a0}' | '\u{202f}' | '\u{2009}') || (self.grouped && mark == other_mark);
         let (whole, fraction) = cell.split_at(cell.find(self.decimal).unwrap_or(cell.len()));

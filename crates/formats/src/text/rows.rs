@@ -52,7 +52,7 @@ impl<'a> Rows<'a> {
             self.skip_blanks();
             match self.peek() {
                 None => return Ok(false),
-                Some(b'#' | b'%') => self.skip_comment()?,
+                Some(b'#' | b'%') if !is_spreadsheet_error(&self.text[self.at..]) => self.skip_comment()?,
                 Some(b'`') if self.text[self.at..].starts_with("```") => self.skip_comment()?,
                 Some(_) => {
                     self.split()?;
@@ -194,6 +194,10 @@ impl<'a> Rows<'a> {
             }
         }
     }
+}
+
+fn is_spreadsheet_error(row: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"].iter().any(|error| row.starts_with(error))
 }
 
 /// The place of the first of these bytes, or the length. It tests eight bytes at once, since cells are short.

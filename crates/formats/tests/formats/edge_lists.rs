@@ -26,6 +26,7 @@ fn every_spelling_of_one_list_gives_one_graph() {
         "Who knows whom in town\n\n1 2 1.5\n2 10 1\n",
         "```csv\n1,2,1.5\n2,10,1\n```\n",
         "\"a\" \"b\" \"c\"\n\"1\" 1 2 1.5\n\"2\" 2 10 1\n",
+        "1 2 1.5\n2 1e+01 1\n",
         "1|2|1.5\n2|10|1\n",
         "1 2 1.5 1082040961\n2 10 1 1082040962\n",
     ] {
@@ -126,6 +127,7 @@ fn damage_is_refused_with_its_line() {
     let path: String = (0..100_000).map(|node| format!("{node} {}\r\n", node + 1)).collect();
     assert_refused(read("g", format!("{path}7")), Some(100_001), "number of cells is 1");
     assert_refused(read("g", format!("{path}source target\n{path}")), Some(100_001), "--text-ids");
+    assert_refused(read("g", "1 2\n3 4\n5 6\n7 8\nNaN 1\n"), Some(5), "among numbers");
     assert_refused(read("g", "1 2 nan\n2 3 1\n"), Some(1), "finite");
     assert_refused(read("g", "1\t2\t1,234\n"), Some(1), "thousands");
     assert_refused(read("g", "a,b\n,c\n"), Some(2), "no id");

@@ -24,6 +24,7 @@ fn every_spelling_of_one_table_gives_the_same_points() {
         "# x y\n  1  2\n3\t-4\n5e-1 +6\n",
         "x,  y\r\n1, 2\r\n3, -4\r\n.5, 6\r\n",
         "Länge;Breite\n1;2\n3;-4\n0,5;6\n",
+        "x,y\n1,2\n3,(4)\n0.5,6\n",
         "A,1,2\nB,3,−4\nC,0.5,6\n",
         "id,x,y,note,class\n7,1,2,,0\n8,3,-4,new,1\n9,0.5,6,old,0\n",
         ",0,1\n0,1,2\n1,3,-4\n2,0.5,6\n",
@@ -50,7 +51,7 @@ fn bad_cells_are_refused_with_line_and_column() {
     assert_refused(plain("x,y\n1,2\n3,cat\n"), Some(3), "column 2 ('y')");
     assert_refused(plain("5 kg,1,2\n6 kg,3,4\n"), Some(1), "--label-column");
     assert_refused(plain("1,2\n3,4,5\n"), Some(2), "number of cells");
-    assert_refused(plain("1,2\n#N/A,4\n"), Some(2), "comment or a row");
+    assert_refused(plain("#DIV/0!,2\n3,4\n"), Some(1), "'#DIV/0!'");
     assert_refused(plain("1,5;2\n1.234;2\n"), Some(2), "decimal mark");
     assert_refused(plain("x,y\n"), None, "no points");
     let numbered = "0,1\n1.0,2.0\n3.0,-4.0\n0.5,6.0\n";
