@@ -2,6 +2,7 @@
 
 mod affinity;
 mod commands;
+mod examples;
 mod images;
 mod input;
 mod models;
@@ -15,7 +16,7 @@ mod status;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 use options::CommonArgs;
@@ -45,7 +46,9 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(&Arguments::parse()) else { return ExitCode::SUCCESS };
+    let matches = examples::added_to(Arguments::command()).get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Err(error) = run(&arguments) else { return ExitCode::SUCCESS };
     // With standard error closed, the status is all that can be told.
     let _ = writeln!(std::io::stderr(), "error: {error:#}");
     status::of(&error)

@@ -20,6 +20,7 @@
 //! | [`graph`] | The graph, nearest neighbours, graphs from points, generators |
 //! | [`laplacian`] | Eigenpairs and linear systems of a graph's Laplacians |
 //! | [`clustering`] | Clustering methods, scores, embeddings, distances, labels, local clusters |
+//! | [`model`] | Saved results that extend to new points |
 //! | [`lanczos`] | The solvers, for any symmetric matrix or operator |
 //!
 //! All work runs on rayon's current thread pool, and gives the same result at any thread count.
@@ -29,9 +30,9 @@ use std::path::Path;
 pub use ::cluster::{self as clustering, ClusterOptions, Clustering, UNCLUSTERED};
 pub use formats::{self, LoadedGraph, NodeIds};
 pub use graph_core::{self as graph, Graph};
-pub use lanczos;
 pub use laplacian::{self, EigenOptions, Spectrum};
 pub use monitor::{Cancelled, Monitor, Progress, Silent};
+pub use {lanczos, model};
 
 /// Why a job gave no result.
 #[derive(Debug, thiserror::Error)]

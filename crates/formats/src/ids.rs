@@ -147,7 +147,8 @@ pub(crate) fn composed(text: &str) -> Option<String> {
 
 /// How many ids equal another but for letter case, or for forms such as full-width letters.
 pub(crate) fn lookalikes(ids: &Texts) -> usize {
-    let folded = |id: &str| if id.is_ascii() { id.to_ascii_lowercase() } else { id.nfkc().collect::<String>().to_lowercase() };
+    let folded =
+        |id: &str| if id.is_ascii() { id.to_ascii_lowercase() } else { id.nfkc().collect::<String>().to_lowercase() };
     ids.len() - ids.iter().map(folded).collect::<foldhash::HashSet<_>>().len()
 }
 

@@ -1,6 +1,7 @@
 //! The commands. Each has a file with its `Args` and its `run`.
 
 mod cluster;
+mod completions;
 mod distance;
 mod eigs;
 mod embed;
@@ -42,6 +43,8 @@ pub enum Command {
     Local(local::Args),
     /// Give new points their cluster, label or coordinates from a saved model
     Predict(predict::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -59,6 +62,7 @@ impl Command {
             Self::Generate(args) => generate::run(args, session),
             Self::Cluster(args) => cluster::run(args, session),
             Self::Predict(args) => predict::run(args, session),
+            Self::Completions(args) => completions::run(args, session),
             Self::Score(args) => score::run(args, session),
             Self::Embed(args) => embed::run(args, session),
             Self::Distance(args) => distance::run(args, session),

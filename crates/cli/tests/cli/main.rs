@@ -2,7 +2,9 @@
 
 mod cluster;
 mod eigs;
+mod files;
 mod frame;
+mod help;
 mod pictures;
 mod points;
 mod support;

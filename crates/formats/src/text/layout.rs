@@ -66,7 +66,10 @@ impl<'a> Sheet<'a> {
             && match self.separator {
                 // Numeric files mix tabs and spaces freely.
                 Separator::Byte(b'\t') => !self.first.iter().all(|cell| is_number(cell) || holds_numbers(cell)),
-                _ => !holds_numbers(&self.first[0]) && !self.first.iter().any(|cell| cell.contains('\t') && holds_numbers(cell)),
+                _ => {
+                    !holds_numbers(&self.first[0])
+                        && !self.first.iter().any(|cell| cell.contains('\t') && holds_numbers(cell))
+                }
             }
     }
 

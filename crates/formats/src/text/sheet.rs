@@ -83,7 +83,8 @@ impl<'a> Sheet<'a> {
             (self.names, self.body) = (Some(self.first.clone()), self.first_span.end);
             let mut rows = self.rows();
             let is_unit = |(column, cell): (usize, &Cow<str>)| {
-                cell.bytes().all(|byte| byte == b'-') || (cell.starts_with(['(', '[']) && self.number(cell).is_none() && self.is_numeric(column))
+                cell.bytes().all(|byte| byte == b'-')
+                    || (cell.starts_with(['(', '[']) && self.number(cell).is_none() && self.is_numeric(column))
             };
             if rows.advance().is_ok() && !rows.cells.is_empty() && rows.cells.iter().enumerate().all(is_unit) {
                 // A row of units, or a rule, belongs to the header.

@@ -1,0 +1,28 @@
+//! `eigencut completions`: a script that teaches a shell the commands and options.
+
+use std::io::Write;
+
+use anyhow::{Context, ensure};
+use clap::CommandFactory;
+
+use crate::session::Session;
+use crate::status::Usage;
+
+#[derive(clap::Args, serde::Serialize)]
+pub struct Args {
+    /// The shell
+    #[serde(skip)]
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
+    let names_a_file = session.common.output.is_some() || session.common.report.is_some();
+    ensure!(!names_a_file, Usage("the script goes to standard output; redirect it with >".into()));
+    // In memory first, since the generator panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut crate::Arguments::command(), "eigencut", &mut script);
+    match std::io::stdout().write_all(&script) {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("standard output cannot be written"),
+    }
+}

@@ -1,0 +1,29 @@
+//! `eigencut._core`: the libraries on NumPy arrays. The Python files beside it convert arguments and add estimators.
+
+mod arrays;
+mod error;
+mod graph;
+mod model;
+mod run;
+mod spectra;
+mod tasks;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::error::NotConvergedError;
+    #[pymodule_export]
+    use crate::graph::{Graph, nearest_neighbors};
+    #[pymodule_export]
+    use crate::model::Model;
+    #[pymodule_export]
+    use crate::spectra::{eigenpairs, matrix_eigenpairs, solve};
+    #[pymodule_export]
+    use crate::tasks::{distances, embed, find_clusters, kmeans, label, local_cluster, pseudotime};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
