@@ -1,0 +1,1 @@
+"""Every command on inputs of unusual shapes, beside the library that people would otherwise use."""
