@@ -17,6 +17,7 @@ pub fn of(error: &anyhow::Error) -> ExitCode {
     let status = error.chain().find_map(|cause| match cause.downcast_ref::<laplacian::Error>() {
         Some(laplacian::Error::InvalidOption(_)) => Some(2),
         Some(laplacian::Error::NotConverged { .. }) => Some(3),
+        _ if matches!(cause.downcast_ref(), Some(cluster::Error::InvalidOption(_))) => Some(2),
         _ if cause.is::<Usage>() => Some(2),
         _ if cause.is::<Interrupted>() => Some(130),
         _ => None,

@@ -1,6 +1,7 @@
 //! The program as users run it. Each command has its own module.
 
 mod cluster;
+mod diffusion;
 mod eigs;
 mod files;
 mod frame;

@@ -1,4 +1,5 @@
-//! What the distances share. Each is Euclidean, d(x, z) = ‖φ(x) − φ(z)‖, in a space that is too large to write down.
+//! What the distances share. Each is Euclidean, d(x, z)² = ‖φ(x) − φ(z)‖² + a known part, with φ in a space too large
+//! to write down.
 
 use laplacian::Block;
 use monitor::{Monitor, Progress};
@@ -19,8 +20,16 @@ pub(super) trait Metric: Sync {
     /// Whether the distance between two different nodes is finite.
     fn is_finite(&self, pair: [u32; 2]) -> bool;
 
+    /// The part of a pair's squared distance that takes no work, and that φ leaves out.
+    fn known_part(&self, _pair: [u32; 2]) -> f64 {
+        0.0
+    }
+
     /// Settles every open pair exactly.
     fn measure(&self, pairs: &mut Pairs) -> Result<(), Error>;
+
+    /// Sets up for about so many columns. It must precede the next two, which may then run in parallel.
+    fn prepare(&self, columns: usize) -> Result<(), Error>;
 
     /// ⟨φ(x), φ(z)⟩ for every node x and each listed z, and a bound on the error of each column.
     fn inner_products(&self, nodes: &[u32]) -> Result<(Block, Vec<f64>), Error>;
@@ -77,6 +86,7 @@ impl Pairs {
     /// A pair stays open where that difference cancels too many digits.
     pub fn settle_by_node(&mut self, metric: &dyn Metric, rows: usize, monitor: &dyn Monitor) -> Result<(), Error> {
         let nodes = self.nodes();
+        metric.prepare(nodes.len())?;
         let mut by_first: Vec<_> = (0..self.open.len()).collect();
         by_first.par_sort_by_key(|&at| self.open[at][0]);
         let batches = in_batches(&nodes, rows, monitor, |batch| {
@@ -92,7 +102,8 @@ impl Pairs {
         let mut answers = vec![None; self.open.len()];
         for (&at, mixed) in by_first.iter().zip(batches.iter().flat_map(|column| &column.2)) {
             let [x, z] = self.open[at].map(|end| &batches[nodes.partition_point(|&node| node < end)]);
-            answers[at] = Some(x.0 + z.0 - 2.0 * mixed).filter(|&square| square > SIX_DIGITS * (x.1 + z.1));
+            answers[at] = Some(metric.known_part(self.open[at]) + x.0 + z.0 - 2.0 * mixed)
+                .filter(|&square| square > SIX_DIGITS * (x.1 + z.1));
         }
         self.settle(Way::ByNode, answers);
         Ok(())
@@ -106,6 +117,7 @@ impl Pairs {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<(), Error> {
+        metric.prepare(blocks * WIDTH)?;
         let mut sums = vec![0.0; self.open.len()];
         for block in 0..blocks {
             let points = metric.projections(block_seed(seed, block))?;
@@ -113,7 +125,9 @@ impl Pairs {
             sums.par_iter_mut().zip(&self.open).with_min_len(1 << 12).for_each(add);
             monitor.progress(Progress { done: block + 1, total: blocks, residual: None })?;
         }
-        self.settle(Way::Sketch, sums.into_iter().map(|sum| sum / (blocks * WIDTH) as f64));
+        let squares =
+            sums.iter().zip(&self.open).map(|(sum, &pair)| metric.known_part(pair) + sum / (blocks * WIDTH) as f64);
+        self.settle(Way::Sketch, squares.collect::<Vec<_>>());
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The slowest modes of the walk: eigenpairs (λ, ψ) of P, with ψ of unit π-norm and the constant left out.
 //!
-//! Those with λ = ±1 are known from the [`Phases`]. The others come from the Laplacian, which gives only the end near
-//! 1. A bipartite component mirrors that end. Elsewhere a short test usually shows that nothing near −1 matters, and
+//! Those with λ = ±1 are known from the [`Phases`]. The others come from the Laplacian, which gives only the top
+//! end. A bipartite component mirrors that end. Elsewhere a short test usually shows that nothing near −1 matters, and
 //! if it does not, the bipartite double cover, whose eigenvalues are ±λ, brings both ends to the top.
 
 use std::borrow::Cow;

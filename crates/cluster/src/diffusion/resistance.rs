@@ -1,7 +1,8 @@
 //! Effective resistance bᵀL⁺b, for the current b = eₓ − e_z.
 //!
 //! The amplified form (von Luxburg, Radl and Hein 2010) is R − 1/dₓ − 1/d_z + 2wₓ_z/(dₓd_z). That equals the energy of
-//! b = P(x, ·) − P(z, ·), and is computed so, without the cancellation.
+//! b = P(x, ·) − P(z, ·), and is computed so, without the cancellation. Sketches of the plain form estimate only
+//! that part too, which on a large graph is the smaller one.
 
 use std::sync::OnceLock;
 
@@ -25,33 +26,50 @@ pub(super) struct Resistance<'a> {
     phases: &'a Phases,
     is_amplified: bool,
     monitor: &'a dyn Monitor,
-    circuit: OnceLock<Option<Circuit>>,
-    system: OnceLock<Result<LinearSystem, laplacian::Error>>,
+    solver: OnceLock<Solver>,
+}
+
+enum Solver {
+    Direct(Box<Circuit>),
+    Iterative(Box<LinearSystem>),
 }
 
 impl<'a> Resistance<'a> {
     pub fn new(graph: &'a Graph, phases: &'a Phases, is_amplified: bool, monitor: &'a dyn Monitor) -> Self {
-        Self { graph, phases, is_amplified, monitor, circuit: OnceLock::new(), system: OnceLock::new() }
+        Self { graph, phases, is_amplified, monitor, solver: OnceLock::new() }
     }
 
-    /// Never called first from parallel tasks.
-    fn system(&self) -> Result<&LinearSystem, Error> {
-        let prepared = self.system.get_or_init(|| {
-            self.monitor.phase("solving");
-            LinearSystem::new(self.graph, None)
-        });
-        prepared.as_ref().map_err(|error| error.clone().into())
+    /// The solver, which the first call chooses for so many solves.
+    fn solver(&self, solves: usize) -> Result<&Solver, Error> {
+        if let Some(solver) = self.solver.get() {
+            return Ok(solver);
+        }
+        let circuit = Circuit::if_worthwhile(self.graph, &self.phases.traversal.spans[0], solves, self.monitor)?;
+        self.monitor.phase("solving");
+        let solver = match circuit {
+            Some(circuit) => Solver::Direct(circuit.into()),
+            None => Solver::Iterative(LinearSystem::new(self.graph, None)?.into()),
+        };
+        Ok(self.solver.get_or_init(|| solver))
     }
 
-    /// Where a node's unit of current enters.
-    fn inlets(&self, node: u32, amount: f64) -> impl Iterator<Item = (usize, f64)> + use<'a> {
-        let (node, scale) = (node as usize, amount / self.phases.degrees[node as usize]);
-        let around = self.graph.edges(node).take(if self.is_amplified { usize::MAX } else { 0 });
-        around.map(move |(other, weight)| (other, scale * weight)).chain((!self.is_amplified).then_some((node, amount)))
+    fn solve(&self, currents: Block, tolerance: f64) -> Result<Block, Error> {
+        Ok(match self.solver(currents.columns())? {
+            Solver::Direct(circuit) => circuit.potentials(currents),
+            Solver::Iterative(system) => system.solve(&currents, tolerance, self.monitor)?.vectors,
+        })
+    }
+
+    /// An amount of current, spread over a node's neighbours as one step of the walk would.
+    fn around(&self, node: u32, amount: f64) -> impl Iterator<Item = (usize, f64)> + use<'a> {
+        let scale = amount / self.phases.degrees[node as usize];
+        self.graph.edges(node as usize).map(move |(other, weight)| (other, scale * weight))
     }
 
     fn current(&self, [x, z]: [u32; 2]) -> impl Iterator<Item = (usize, f64)> + use<'a> {
-        self.inlets(x, 1.0).chain(self.inlets(z, -1.0))
+        let spread = self.is_amplified.then(|| self.around(x, 1.0).chain(self.around(z, -1.0)));
+        let ends = (!self.is_amplified).then_some([(x as usize, 1.0), (z as usize, -1.0)]);
+        spread.into_iter().flatten().chain(ends.into_iter().flatten())
     }
 
     fn potentials<Current: Iterator<Item = (usize, f64)>>(
@@ -63,17 +81,14 @@ impl<'a> Resistance<'a> {
         for (column, current) in currents.enumerate() {
             current.for_each(|(node, amount)| right.row_mut(node)[column] += amount);
         }
-        Ok(self.system()?.solve(&right, tolerance, self.monitor)?.vectors)
+        self.solve(right, tolerance)
     }
 
-    /// Potentials as each node's inlets see them.
-    fn at_inlets(&self, potentials: Block) -> Block {
-        if !self.is_amplified {
-            return potentials;
-        }
+    /// P times the potentials.
+    fn neighbor_means(&self, potentials: Block) -> Block {
         let mut seen = Block::zeros(potentials.rows(), potentials.columns());
         seen.for_each_row(|node, row| {
-            for (other, share) in self.inlets(node as u32, 1.0) {
+            for (other, share) in self.around(node as u32, 1.0) {
                 row.iter_mut().zip(potentials.row(other)).for_each(|(sum, potential)| *sum += share * potential);
             }
         });
@@ -86,19 +101,21 @@ impl Metric for Resistance<'_> {
         self.phases.component(x as usize) == self.phases.component(z as usize)
     }
 
+    fn known_part(&self, pair: [u32; 2]) -> f64 {
+        if self.is_amplified {
+            return 0.0;
+        }
+        let [x, z] = pair.map(|node| node as usize);
+        let (weight, degrees) = (self.graph.weight_between(x, z).unwrap_or(0.0), &self.phases.degrees);
+        (1.0 - weight / degrees[z]) / degrees[x] + (1.0 - weight / degrees[x]) / degrees[z]
+    }
+
     fn measure(&self, pairs: &mut Pairs) -> Result<(), Error> {
         let (rows, ends) = (self.graph.node_count(), pairs.nodes().len());
-        if self.circuit.get().is_none() {
-            let (largest, solves) = (&self.phases.traversal.spans[0], pairs.open.len().min(2 * ends));
-            let circuit = Circuit::if_worthwhile(self.graph, largest, solves, self.monitor)?;
-            self.circuit.get_or_init(|| circuit);
-        }
-        if let Some(Some(circuit)) = self.circuit.get() {
-            self.monitor.phase("solving");
+        if let Solver::Direct(circuit) = self.solver(pairs.open.len().min(2 * ends))? {
             pairs.settle(Way::Factor, circuit.energies(&pairs.open, |&pair| self.current(pair), self.monitor)?);
             return Ok(());
         }
-        self.system()?;
         if 2 * ends < pairs.open.len() {
             pairs.settle_by_node(self, rows, self.monitor)?;
         }
@@ -111,11 +128,15 @@ impl Metric for Resistance<'_> {
         Ok(())
     }
 
+    fn prepare(&self, columns: usize) -> Result<(), Error> {
+        self.solver(columns).map(drop)
+    }
+
     fn inner_products(&self, nodes: &[u32]) -> Result<(Block, Vec<f64>), Error> {
-        let potentials = self.potentials(nodes.iter().map(|&node| self.inlets(node, 1.0)), COLUMN_TOLERANCE)?;
+        let potentials = self.potentials(nodes.iter().map(|&node| self.around(node, 1.0)), COLUMN_TOLERANCE)?;
         // An entry's error is the product of one column's residual with another column.
         let errors = potentials.column_norms().iter().map(|norm| norm * COLUMN_TOLERANCE).collect();
-        Ok((self.at_inlets(potentials), errors))
+        Ok((self.neighbor_means(potentials), errors))
     }
 
     /// L⁺ of a current of ±√w along every edge (Spielman and Srivastava 2008).
@@ -128,7 +149,7 @@ impl Metric for Resistance<'_> {
                 (0..).zip(&mut *row).for_each(|(bit, sum)| *sum += if signs >> bit & 1 == 0 { size } else { -size });
             }
         });
-        Ok(self.at_inlets(self.system()?.solve(&right, SKETCH_TOLERANCE, self.monitor)?.vectors))
+        Ok(self.neighbor_means(self.solve(right, SKETCH_TOLERANCE)?))
     }
 }
 

@@ -58,7 +58,7 @@ impl<'a> Transition<'a> {
         columns as f64 * self.size() * (product_count(time) + OVERHEAD)
     }
 
-    /// The operator, if so many columns can be afforded. Never called first from parallel tasks.
+    /// The operator, if so many columns can be afforded.
     fn power(&self, columns: usize) -> Result<&Power<'a>, Error> {
         if self.cost(columns.max(WIDTH), self.time) > MOST_COST {
             let time = self.time;
@@ -145,7 +145,6 @@ impl Metric for Transition<'_> {
         self.monitor.phase("products");
         let [by_pair, by_node] = self.block_costs(pairs);
         if by_node < by_pair {
-            self.power(pairs.nodes().len())?;
             pairs.settle_by_node(self, nodes, self.monitor)?;
         }
         let power = self.power(pairs.open.len())?;
@@ -154,6 +153,10 @@ impl Metric for Transition<'_> {
         })?;
         pairs.settle(if product_count(self.time) < self.time as f64 { Way::Chebyshev } else { Way::Walks }, squares);
         Ok(())
+    }
+
+    fn prepare(&self, columns: usize) -> Result<(), Error> {
+        self.power(columns).map(drop)
     }
 
     fn inner_products(&self, nodes: &[u32]) -> Result<(Block, Vec<f64>), Error> {

@@ -1,10 +1,13 @@
 //! The default method, in three stages.
 //!
 //! 1. Poisson learning, whose walks end after about as many steps as there are nodes for each seed.
-//! 2. Where seeds are rare, diffusion and thresholding move the borders to light cuts. This is done twice: freely, and
-//!    with a pressure toward classes of like volume, which frees a class that started too small or too large. The
-//!    second result is kept only if its cut is about as light, so classes are taken as alike only if the graph says so.
+//! 2. Diffusion and thresholding move the borders to light cuts. Where seeds are rare and degrees alike, this is done
+//!    twice: freely, and with a pressure toward classes of like volume, which frees a class that started too small or
+//!    too large. The second result is kept only if its cut is about as light, so classes are taken as alike only if the
+//!    graph says so.
 //! 3. A harmonic extension of the seeds that falls back on those labels where no seed is near.
+//!
+//! Among hubs a walk soon forgets where it began, and drifts to the densest class. So there all walks are shorter.
 
 use monitor::Cancelled;
 
@@ -14,40 +17,63 @@ use super::{LabelRecord, Labeling, systems};
 use crate::{Error, Tally};
 
 const TOLERANCE: f64 = 1e-4;
+/// A graph has hubs if the mean of its squared degrees is so many times the square of their mean.
+const HUBS: f64 = 2.0;
+/// The bounds of Poisson's γ. The lower ones do not hold on a deep graph, which such short walks would not cross.
+const LEAST_SCREENING: f64 = 1e-3;
+const LEAST_SCREENING_AMONG_HUBS: f64 = 7e-3;
 const MOST_SCREENING: f64 = 0.1;
 /// With more than this share of the nodes as seeds, the seeds place the borders better than a cut does.
-const RARE_SEEDS: f64 = 0.02;
-/// A diffusion lasts until about this share of the walks have crossed a border, but no longer than `LONGEST_TIME`.
+const RARE_SEEDS: f64 = 0.012;
+/// A diffusion lasts until about this share of the walks have crossed a border, within the two times.
 const ESCAPE: f64 = 0.2;
+const SHORTEST_TIME: f64 = 1.5;
 const LONGEST_TIME: f64 = 15.0;
+const SHORT_ROUNDS: usize = 3;
 const FREE_ROUNDS: usize = 6;
 const PRESSED_ROUNDS: usize = 10;
-const RELAXED_ROUNDS: usize = 3;
+/// Rounds end once fewer than this share of the nodes move.
+const SETTLED: f64 = 5e-4;
+/// Free rounds raise modularity at this resolution. At 1, which hubs need, a small class would eat into a large one.
+const RESOLUTION: f64 = 0.2;
 /// Pressing unlike classes to one volume makes their cut heavier by more than this factor.
 const HEAVIER: f64 = 1.15;
+/// The last stage's γ is the share of the weight that is cut, and this times as much among hubs with rare seeds.
+const HUB_ABSORPTION: f64 = 3.0;
 const LEAST_ABSORPTION: f64 = 0.01;
 
 pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
-    let density = problem.seeds.len() as f64 / problem.len() as f64;
-    let Labeling { mut labels, record, .. } = systems::poisson(problem, density.min(MOST_SCREENING), TOLERANCE)?;
+    let (nodes, volume) = (problem.len() as f64, problem.degrees.iter().sum::<f64>());
+    let has_hubs = nodes * problem.degrees.iter().map(|degree| (degree / volume).powi(2)).sum::<f64>() > HUBS;
+    let density = problem.seeds.len() as f64 / nodes;
+
+    let mut heat = Heat::new(problem);
+    let least = if has_hubs { LEAST_SCREENING_AMONG_HUBS } else { LEAST_SCREENING };
+    let (mut labels, mut record) = match heat.poisson(density.clamp(least, MOST_SCREENING))? {
+        Some(field) => (problem.best_of_all(|node, class| field.at(node, class)), LabelRecord::default()),
+        None => {
+            let found = systems::poisson(problem, density.min(MOST_SCREENING), TOLERANCE)?;
+            (found.labels, found.record)
+        }
+    };
     problem.restore_seeds(&mut labels);
 
     problem.monitor.phase("thresholding");
-    let (mut heat, cut, mut balanced) = (Heat::new(problem), cut_share(problem, &labels), None);
-    let time = (ESCAPE / cut).powi(2).min(LONGEST_TIME);
-    if time >= 1.0 && density < RARE_SEEDS && cut > 0.0 {
-        // The first is the gain in modularity, and the second makes a small class worth more.
-        let (free, pressed) = (|chance, share| chance - share, |chance, share| chance / share);
-        let mut alike = labels.clone();
+    let (cut, resolution) = (cut_share(problem, &labels), if has_hubs { 1.0 } else { RESOLUTION });
+    let (free, pressed) = (|chance, share| chance - resolution * share, |chance, share| chance / share);
+    if has_hubs || density > RARE_SEEDS {
+        threshold(&mut heat, &mut labels, SHORTEST_TIME, SHORT_ROUNDS, free)?;
+    } else {
+        let (time, mut alike) = ((ESCAPE / cut).powi(2).clamp(SHORTEST_TIME, LONGEST_TIME), labels.clone());
         threshold(&mut heat, &mut labels, time, FREE_ROUNDS, free)?;
         threshold(&mut heat, &mut alike, time, PRESSED_ROUNDS, pressed)?;
-        threshold(&mut heat, &mut alike, time, RELAXED_ROUNDS, free)?;
-        if *balanced.insert(cut_share(problem, &alike) < HEAVIER * cut_share(problem, &labels)) {
+        threshold(&mut heat, &mut alike, time, SHORT_ROUNDS, free)?;
+        if *record.balanced.insert(cut_share(problem, &alike) < HEAVIER * cut_share(problem, &labels)) {
             labels = alike;
         }
     }
-    let scores = heat.absorb(&labels, cut.max(LEAST_ABSORPTION))?;
-    Ok(problem.decide(scores, LabelRecord { balanced, ..record }))
+    let absorption = if has_hubs && density <= RARE_SEEDS { HUB_ABSORPTION * cut } else { cut };
+    Ok(problem.decide(heat.absorb(&labels, absorption.max(LEAST_ABSORPTION))?, record))
 }
 
 /// The share of the weight that joins different classes.
@@ -71,7 +97,8 @@ fn threshold(
         let field = heat.diffuse(labels, time)?;
         let mut next = problem.best_of_all(|node, class| worth(field.at(node, class), shares[class]));
         problem.restore_seeds(&mut next);
-        if std::mem::replace(labels, next) == *labels {
+        let moved = std::mem::replace(labels, next).iter().zip(&*labels).filter(|(old, new)| old != new).count();
+        if moved as f64 <= SETTLED * problem.len() as f64 {
             break;
         }
     }

@@ -1,12 +1,15 @@
 //! Diffusion of class indicators, in single precision. Blocks have a row for each place of the walk.
 
 use laplacian::{Block, Walk, power_coefficients};
-use monitor::Cancelled;
+use monitor::{Cancelled, Progress};
 
 use super::problem::Problem;
 
 /// The error of a diffusion is about e to the minus this, which is far below what a threshold notices.
 const DIGITS: f64 = 6.0;
+/// Over the depth of the graph, Poisson's scores may fall by e to this and still stand above that error.
+const MOST_FADING: f64 = 4.0;
+const DEGREE_RANGE: f64 = 1e5;
 
 pub(super) struct Heat<'a> {
     pub problem: &'a Problem<'a>,
@@ -54,24 +57,52 @@ impl<'a> Heat<'a> {
         Ok(Field { block: result, places: &self.walk.places })
     }
 
-    /// Y = S at the seeds, and (L + γD) Y = γD · (the indicators of `labels`) elsewhere, by Chebyshev iteration.
+    /// (L + γD) Y = γD · (the first block), but for the `fixed` seeds, by Chebyshev iteration from the second block.
+    fn relax(&mut self, gamma: f64, fixed: &[(usize, usize)]) -> Result<(), Cancelled> {
+        let Self { problem, walk, blocks: [prior, current, older] } = self;
+        let (radius, mut weight) = (1.0 / (1.0 + gamma), 1.0);
+        let total = (DIGITS / (2.0 * gamma).sqrt()).ceil() as usize + 2;
+        for done in 0..total {
+            walk.step(current, older, prior, [weight * radius, 1.0 - weight, weight * (1.0 - radius)]);
+            std::mem::swap(current, older);
+            for place in fixed.iter().map(|seed| walk.places[seed.0] as usize) {
+                current.row_mut(place).copy_from_slice(prior.row(place));
+            }
+            weight = 1.0 / (1.0 - radius * radius * if done == 0 { 0.5 } else { weight / 4.0 });
+            problem.monitor.progress(Progress { done, total, residual: None })?;
+        }
+        Ok(())
+    }
+
+    /// A multiple of the Y in (L + γD) Y = the centred S, or `None` where a polynomial in single precision cannot give
+    /// it: if the scores fade within the graph, or the seeds' degrees differ too much. The blocks must still be zero.
+    pub fn poisson(&mut self, gamma: f64) -> Result<Option<Field<'_>>, Cancelled> {
+        let problem = self.problem;
+        let degrees = || problem.seeds.iter().map(|seed| problem.degrees[seed.0]);
+        let largest = degrees().fold(0.0, f64::max);
+        if problem.depth as f64 * (2.0 * gamma).sqrt() > MOST_FADING || degrees().any(|d| d * DEGREE_RANGE < largest) {
+            return Ok(None);
+        }
+        for &(node, class) in &problem.seeds {
+            let (row, scale) =
+                (self.blocks[0].row_mut(self.walk.places[node] as usize), largest / problem.degrees[node]);
+            for &(other, share) in problem.choices(node) {
+                row[other] = (scale * (f64::from(other == class) - share) / gamma) as f32;
+            }
+        }
+        self.relax(gamma, &[])?;
+        Ok(Some(Field { block: &self.blocks[1], places: &self.walk.places }))
+    }
+
+    /// Y = S at the seeds, and (L + γD) Y = γD · (the indicators of `labels`) elsewhere.
     ///
     /// A walk ends at a seed, or at random after about 1/γ steps, and Y is the chance of each label where it ends.
     pub fn absorb(mut self, labels: &[u32], gamma: f64) -> Result<Block, Cancelled> {
         self.load(labels);
-        let Self { problem, walk, blocks: [prior, mut current, mut older] } = self;
-        let (radius, mut weight) = (1.0 / (1.0 + gamma), 1.0);
-        current.as_mut_slice().copy_from_slice(prior.as_slice());
-        let total = (DIGITS / (2.0 * gamma).sqrt()).ceil() as usize + 2;
-        for done in 0..total {
-            walk.step(&current, &mut older, &prior, [weight * radius, 1.0 - weight, weight * (1.0 - radius)]);
-            std::mem::swap(&mut current, &mut older);
-            for place in problem.seeds.iter().map(|seed| walk.places[seed.0] as usize) {
-                current.row_mut(place).copy_from_slice(prior.row(place));
-            }
-            weight = 1.0 / (1.0 - radius * radius * if done == 0 { 0.5 } else { weight / 4.0 });
-            problem.monitor.progress(monitor::Progress { done, total, residual: None })?;
-        }
+        let [prior, current, _] = &mut self.blocks;
+        current.assign(prior.view());
+        self.relax(gamma, &self.problem.seeds)?;
+        let Self { problem, walk, blocks: [prior, current, older] } = self;
         drop((prior, older));
         let mut scores = Block::zeros(problem.len(), problem.classes);
         scores.for_each_row(|node, row| {

@@ -16,6 +16,8 @@ pub(super) struct Problem<'a> {
     /// The whole graph's node behind each node, unless this is the whole graph.
     originals: Option<Vec<u32>>,
     pub breadth_first: Vec<u32>,
+    /// The most breadth-first levels of a component.
+    pub depth: usize,
     pub components: Vec<u32>,
     /// For each component, the classes that have a seed in it, ascending, each with its share of those seeds.
     pub present: Vec<Vec<(usize, f64)>>,
@@ -29,9 +31,12 @@ impl<'a> Problem<'a> {
     pub fn new(whole: &'a Graph, seeds: &[Option<u32>], classes: usize, monitor: &'a dyn Monitor) -> Self {
         let Traversal { order, spans } = whole.traverse();
         let (mut reached, mut components, mut present) = (Vec::new(), Vec::new(), Vec::new());
-        for members in spans.iter().map(|span| &order[span.nodes.clone()]).filter(|members| members.len() > 1) {
+        let mut depth = 0;
+        for span in spans.iter().filter(|span| span.nodes.len() > 1) {
+            let members = &order[span.nodes.clone()];
             let mut found: Vec<_> = members.iter().filter_map(|&node| seeds[node as usize]).collect();
             if !found.is_empty() {
+                depth = span.depth.max(depth);
                 found.sort_unstable();
                 reached.extend_from_slice(members);
                 components.resize(reached.len(), present.len() as u32);
@@ -47,7 +52,18 @@ impl<'a> Problem<'a> {
         };
         let original = |node: usize| originals.as_ref().map_or(node, |all| all[node] as usize);
         let seeds = (0..components.len()).filter_map(|node| Some((node, seeds[original(node)]? as usize))).collect();
-        Self { degrees: graph.degrees(), graph, originals, breadth_first, components, present, seeds, classes, monitor }
+        Self {
+            degrees: graph.degrees(),
+            graph,
+            originals,
+            breadth_first,
+            depth,
+            components,
+            present,
+            seeds,
+            classes,
+            monitor,
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -11,6 +11,8 @@ pub(super) const TOLERANCE: f64 = 1e-9;
 const DEFAULT_ALPHA: f64 = 0.99;
 /// Classes that share one run of conjugate gradient, which keeps some copies of their columns.
 const WIDTH: usize = 16;
+/// With more rows than this, only half as many.
+const MANY_ROWS: usize = 1 << 18;
 /// Below so many tolerances of the largest score, an iterative solution has too few digits left.
 const FAINT: f64 = 1e4;
 /// An exact factor keeps the digits of every score down to here.
@@ -25,7 +27,8 @@ fn solve(
     tolerance: f64,
     work: &mut Convergence,
 ) -> Result<(), Error> {
-    for columns in (0..block.columns()).collect::<Vec<_>>().chunks(WIDTH) {
+    let width = if block.rows() > MANY_ROWS { WIDTH / 2 } else { WIDTH };
+    for columns in (0..block.columns()).collect::<Vec<_>>().chunks(width) {
         let is_all = columns.len() == block.columns();
         let right = if is_all { std::mem::take(block) } else { block.select(columns) };
         let solution = system.solve(&right, tolerance, problem.monitor)?;

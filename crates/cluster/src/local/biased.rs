@@ -14,7 +14,7 @@ use crate::Error;
 /// The residual of the normalised system, over the size of its terms.
 const TOLERANCE: f64 = 1e-8;
 const ROUNDING: f64 = 1e-13;
-const MOST_VECTORS: usize = 80;
+const MOST_VECTORS: usize = 160;
 /// A direction needs few digits.
 const DIRECTION_TOLERANCE: f64 = 1e-2;
 /// The preconditioner's shift may be so many times off before it is replaced.
@@ -52,7 +52,7 @@ pub(super) fn fiedler_vector(
     while space.basis.len() < MOST_VECTORS {
         let (vector, gamma) = space.minimizer(correlation)?;
         let mut residual = space.laplacian(&vector) - gamma * &vector;
-        let scale = residual.norm_l2();
+        let scale = residual.norm_l2().max(spectrum.values[1]);
         space.remove(&mut residual, 2);
         size = residual.norm_l2();
         if size <= TOLERANCE * scale + ROUNDING {

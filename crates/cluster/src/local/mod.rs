@@ -33,9 +33,9 @@ use push::Push;
 const FIRST_REACH: f64 = 100.0;
 const GROWTH: f64 = 4.0;
 /// It ends once 1/ε is so many mean weights. A push costs at most that over the teleport probability.
-const LAST_REACH: f64 = 4e6;
+const LAST_REACH: f64 = 2e6;
 /// A set is trusted once 1/ε is so many times its volume.
-const COVERAGE: f64 = 30.0;
+const COVERAGE: f64 = 20.0;
 /// The sweep of a biased Fiedler vector ends at so many times the volume that its correlation stands for.
 const VOLUME_ROOM: f64 = 3.0;
 
@@ -64,7 +64,7 @@ pub struct LocalOptions {
     /// The chance that the walk returns to the seeds in each step.
     pub teleport: f64,
     /// The push ends when no node holds ε times its degree, and the best set of the whole sweep is taken. By default ε
-    /// falls until the sweep shows a clear valley, and the first one is taken.
+    /// falls until the sweep shows a clear valley, and the first one is taken and polished.
     pub epsilon: Option<f64>,
     /// κ, the least squared correlation of the Fiedler vector with the seeds. By default, that of PageRank's set.
     pub correlation: Option<f64>,
@@ -74,7 +74,7 @@ pub struct LocalOptions {
 
 impl Default for LocalOptions {
     fn default() -> Self {
-        Self { method: LocalMethod::default(), teleport: 0.05, epsilon: None, correlation: None, max_size: None }
+        Self { method: LocalMethod::default(), teleport: 0.1, epsilon: None, correlation: None, max_size: None }
     }
 }
 
@@ -137,7 +137,8 @@ impl<'a> LocalSearch<'a> {
         let is_seed: Vec<_> = nodes.iter().map(|node| seeds.binary_search(node).is_ok()).collect();
         let (vector, gamma) = biased::fiedler_vector(&self.graph.subgraph(&nodes), &is_seed, correlation, monitor)?;
         let sweep = profile.sweep(nodes.iter().copied().zip(vector), VOLUME_ROOM * profile.seed_volume / correlation);
-        Ok(Community { gamma: Some(gamma), ..sweep.community(sweep.lowest(), nodes.len()) })
+        let size = sweep.first_valley().unwrap_or_else(|| sweep.lowest());
+        Ok(Community { gamma: Some(gamma), ..profile.polish(&sweep, size, nodes.len()) })
     }
 
     /// The set around each seed alone, on all threads.
@@ -172,7 +173,11 @@ impl<'a> LocalSearch<'a> {
             let valley = sweep.first_valley().filter(|_| options.epsilon.is_none());
             let is_trusted = valley.is_some_and(|size| COVERAGE * sweep.volume(size) <= reach);
             if is_trusted || reach >= last_reach || options.epsilon.is_some() {
-                let found = sweep.community(valley.unwrap_or_else(|| sweep.lowest()), push.visited());
+                let size = valley.unwrap_or_else(|| sweep.lowest());
+                let found = match options.epsilon {
+                    Some(_) => sweep.community(size, push.visited()),
+                    None => profile.polish(&sweep, size, push.visited()),
+                };
                 return Ok(Community { epsilon: Some(reach.recip()), ..found });
             }
             reach *= GROWTH;

@@ -5,10 +5,17 @@ use foldhash::HashSet;
 use super::{Community, LocalSearch};
 use crate::Tally;
 
-/// A valley is clear if the conductance rises by this factor before it falls lower (Yang and Leskovec 2012).
-const RISE: f64 = 1.2;
-/// No set that keeps less than half of its edges inside is a valley.
-const HIGHEST_VALLEY: f64 = 0.5;
+/// A valley is clear if the conductance rises by some share before it falls lower (Yang and Leskovec 2012). The share
+/// is `RISE` + `NOISE` / √size, since one node moves a small set's conductance more.
+const RISE: f64 = 0.04;
+const NOISE: f64 = 0.25;
+/// No set of higher conductance is a valley.
+const HIGHEST_VALLEY: f64 = 0.7;
+const POLISHING_ROUNDS: usize = 3;
+/// Polishing moves the nodes in so many times the length of a head.
+const POLISHED_HEADS: usize = 4;
+/// It may change the volume of a set by this factor.
+const POLISHING_ROOM: f64 = 1.5;
 
 /// What all sweeps around some seeds share.
 pub(super) struct Profile<'a> {
@@ -56,7 +63,7 @@ impl<'a> Profile<'a> {
 
     /// Ranks nodes by falling score, and measures the heads until one exceeds `max_volume`.
     pub fn sweep(&self, scores: impl Iterator<Item = (u32, f64)>, max_volume: f64) -> Sweep {
-        let LocalSearch { graph, degrees, volume, .. } = self.search;
+        let LocalSearch { graph, degrees, .. } = self.search;
         let mut ranking: Vec<_> = self.seeds.iter().map(|&seed| (seed, 0.0)).collect();
         for (node, score) in scores {
             match self.seeds.binary_search(&node) {
@@ -70,9 +77,6 @@ impl<'a> Profile<'a> {
         }
         ranking.truncate(self.max_size);
 
-        // A small component is a perfect community. The one that is most of the graph is the world to cut.
-        let is_world = self.reachable_volume > 0.5 * volume * (1.0 + 1e-9);
-        let world = if is_world { self.reachable_volume } else { *volume };
         let mut inside = HashSet::with_capacity_and_hasher(ranking.len(), Default::default());
         let (mut set, mut heads) = (Tally::default(), Vec::with_capacity(ranking.len()));
         for &(node, _) in &ranking {
@@ -85,16 +89,52 @@ impl<'a> Profile<'a> {
                 set = set.with(Tally::node(degree), links.map(|edge| edge.1).sum());
             }
             inside.insert(node);
-            let smaller = set.volume.min(world - set.volume);
-            let conductance = match set.size == self.reachable_count {
-                true => f64::from(is_world),
-                // The rest of the world may be lost in rounding.
-                false if smaller <= 1e-9 * set.volume => 1.0,
-                false => (set.cut / smaller).min(1.0),
-            };
-            heads.push([conductance, set.volume]);
+            heads.push([self.conductance(set), set.volume]);
         }
         Sweep { ranking, heads, smallest: self.seeds.len() }
+    }
+
+    /// `set` counts only nodes that have an edge.
+    fn conductance(&self, set: Tally) -> f64 {
+        // A small component is a perfect community. The one that is most of the graph is the world to cut.
+        let is_world = self.reachable_volume > 0.5 * self.search.volume * (1.0 + 1e-9);
+        let world = if is_world { self.reachable_volume } else { self.search.volume };
+        let smaller = set.volume.min(world - set.volume);
+        match set.size == self.reachable_count {
+            true => f64::from(is_world),
+            // The rest of the world may be lost in rounding.
+            false if smaller <= 1e-9 * set.volume => 1.0,
+            false => (set.cut / smaller).min(1.0),
+        }
+    }
+
+    /// A head of a sweep, with the nodes moved in and out that its ranking misplaced, as far as that lowers conductance.
+    pub fn polish(&self, sweep: &Sweep, size: usize, visited: usize) -> Community {
+        let (LocalSearch { graph, degrees, .. }, head) = (self.search, sweep.community(size, visited));
+        let mut inside: HashSet<u32> = head.nodes.iter().copied().collect();
+        let linked = head.nodes.iter().filter(|&&node| degrees[node as usize] > 0.0).count();
+        let link = |inside: &HashSet<u32>, node: u32, within: bool| -> f64 {
+            graph
+                .edges(node as usize)
+                .filter(|edge| inside.contains(&(edge.0 as u32)) == within)
+                .map(|edge| edge.1)
+                .sum()
+        };
+        let cut = head.nodes.iter().map(|&node| link(&inside, node, false)).sum();
+        let mut set = Tally { cut, volume: head.volume, size: linked };
+        let movable = &sweep.ranking[self.seeds.len()..sweep.ranking.len().min(POLISHED_HEADS * size)];
+        for &(node, _) in movable.iter().cycle().take(POLISHING_ROUNDS * movable.len()) {
+            let (own, link, is_in) =
+                (Tally::node(degrees[node as usize]), link(&inside, node, true), inside.contains(&node));
+            let moved = if is_in { set.without(own, link) } else { set.with(own, link) };
+            let fits = (POLISHING_ROOM.recip()..POLISHING_ROOM).contains(&(moved.volume / head.volume));
+            if fits && self.conductance(moved) < self.conductance(set) {
+                set = moved;
+                let _ = if is_in { inside.remove(&node) } else { inside.insert(node) };
+            }
+        }
+        let (nodes, scores) = sweep.ranking.iter().copied().filter(|entry| inside.contains(&entry.0)).unzip();
+        Community { nodes, scores, conductance: self.conductance(set), volume: set.volume, ..head }
     }
 }
 
@@ -122,7 +162,7 @@ impl Sweep {
                 return Some(size);
             } else if here < floor {
                 lowest = size;
-            } else if floor <= HIGHEST_VALLEY && here >= RISE * floor {
+            } else if floor <= HIGHEST_VALLEY && here >= (1.0 + RISE + NOISE / (lowest as f64).sqrt()) * floor {
                 return Some(lowest);
             }
         }

@@ -101,7 +101,11 @@ pub fn union(parts: &[Graph], seed: u64) -> Graph {
 /// A weighted grid with a few diagonals, so that P has eigenvalues just above −1.
 pub fn nearly_bipartite(rows: u32, columns: u32, seed: u64) -> Graph {
     let diagonals = (0..3).map(|at| [at * 2 * columns, (at * 2 + 1) * columns + 1]);
-    weighted((rows * columns) as usize, &edges_of(&grid(rows, columns)).into_iter().chain(diagonals).collect::<Vec<_>>(), seed)
+    weighted(
+        (rows * columns) as usize,
+        &edges_of(&grid(rows, columns)).into_iter().chain(diagonals).collect::<Vec<_>>(),
+        seed,
+    )
 }
 
 /// Well mixed, bipartite, nearly so, and in pieces. Every node has an edge.
@@ -117,7 +121,10 @@ pub fn random_pairs(nodes: usize, count: usize, seed: u64) -> Vec<[u32; 2]> {
 
 #[track_caller]
 pub fn assert_near(found: f64, wanted: f64, relative: f64, absolute: f64) {
-    assert!(found == wanted || (found - wanted).abs() <= relative * wanted.abs().min(1e300) + absolute, "{found} for {wanted}");
+    assert!(
+        found == wanted || (found - wanted).abs() <= relative * wanted.abs().min(1e300) + absolute,
+        "{found} for {wanted}"
+    );
 }
 
 /// Asserts that one thread and three give the same result.

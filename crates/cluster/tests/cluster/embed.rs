@@ -5,7 +5,9 @@ use faer::Mat;
 use graph_core::Graph;
 use monitor::Silent;
 
-use crate::dense::{Dense, assert_near, assert_same_on_any_threads, inverse, nearly_bipartite, random_pairs, shapes, union, weighted};
+use crate::dense::{
+    Dense, assert_near, assert_same_on_any_threads, inverse, nearly_bipartite, random_pairs, shapes, union, weighted,
+};
 use crate::support::{clique, edges_of, grid, planted, random_graph};
 
 fn map(graph: &Graph, method: EmbedMethod, dimensions: usize, time: Option<u64>) -> Map {
@@ -32,7 +34,8 @@ fn assert_modes(dense: &Dense, map: &Map) {
 fn a_diffusion_map_takes_the_largest_magnitudes_from_both_ends() {
     // Twin tails on one node give λ and −λ exactly, and a star has no eigenvalues but 1, 0 and −1.
     let tails = (250..290).map(|node| [if node % 10 == 0 { 0 } else { node - 1 }, node]);
-    let twins = Graph::from_edges(290, &edges_of(&random_graph(250, 0.05, 7)).into_iter().chain(tails).collect::<Vec<_>>());
+    let twins =
+        Graph::from_edges(290, &edges_of(&random_graph(250, 0.05, 7)).into_iter().chain(tails).collect::<Vec<_>>());
     let star = weighted(300, &(1..300).map(|leaf| [0, leaf]).collect::<Vec<_>>(), 8);
     for graph in shapes().into_iter().chain([twins.unwrap(), star, planted(400, 4, 0.05).0]) {
         let dense = Dense::new(&graph);
@@ -41,7 +44,11 @@ fn a_diffusion_map_takes_the_largest_magnitudes_from_both_ends() {
         for dimensions in [1, 2, 7, 12] {
             let found = map(&graph, EmbedMethod::Diffusion, dimensions, Some(0));
             assert_modes(&dense, &found);
-            found.values.iter().zip(&magnitudes).for_each(|(value, &wanted)| assert_near(value.abs(), wanted, 0.0, 1e-7));
+            found
+                .values
+                .iter()
+                .zip(&magnitudes)
+                .for_each(|(value, &wanted)| assert_near(value.abs(), wanted, 0.0, 1e-7));
         }
     }
 }
@@ -51,7 +58,11 @@ fn an_eigenmap_takes_the_largest_values() {
     for graph in shapes() {
         let (dense, found) = (Dense::new(&graph), map(&graph, EmbedMethod::Eigenmap, 8, None));
         assert_modes(&dense, &found);
-        found.values.iter().zip(&dense.walk_values()[1..]).for_each(|(&value, &wanted)| assert_near(value, wanted, 0.0, 1e-9));
+        found
+            .values
+            .iter()
+            .zip(&dense.walk_values()[1..])
+            .for_each(|(&value, &wanted)| assert_near(value, wanted, 0.0, 1e-9));
     }
 }
 
@@ -60,7 +71,8 @@ fn both_forms_of_the_diffusion_distance_agree_and_truncation_keeps_its_bound() {
     for graph in shapes() {
         let dense = Dense::new(&graph);
         for time in [3, 40] {
-            let [full, short] = [dense.nodes - 1, 9].map(|dimensions| map(&graph, EmbedMethod::Diffusion, dimensions, Some(time)));
+            let [full, short] =
+                [dense.nodes - 1, 9].map(|dimensions| map(&graph, EmbedMethod::Diffusion, dimensions, Some(time)));
             let (exact, bound) = (dense.diffusion(time), short.truncation.unwrap().bound);
             assert_eq!(full.truncation.unwrap().bound, 0.0);
             for pair in random_pairs(dense.nodes, 50, time) {
@@ -112,7 +124,9 @@ fn impossible_maps_are_refused() {
     let refusal = |options| embed(&graph, &options, &Silent).unwrap_err().to_string();
     assert!(refusal(EmbedOptions::new(4)).contains("at most 3"));
     assert!(refusal(EmbedOptions::new(0)).contains("dimension"));
-    assert!(refusal(EmbedOptions { method: EmbedMethod::Eigenmap, time: Some(1), ..EmbedOptions::new(1) }).contains("time"));
+    assert!(
+        refusal(EmbedOptions { method: EmbedMethod::Eigenmap, time: Some(1), ..EmbedOptions::new(1) }).contains("time")
+    );
     assert!(pseudotime(&graph, 5, &EmbedOptions::new(1), &Silent).is_err());
 }
 

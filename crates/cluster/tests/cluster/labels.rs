@@ -45,13 +45,15 @@ fn formula(dense: &Dense, seeds: &[Option<u32>], classes: usize, options: &Label
     let (alpha, unreached) = (options.alpha.unwrap_or(0.99), |node| f64::from(seeds_around(node) == 0.0));
     match options.method {
         LabelMethod::Joachims => {
-            let weight = |node: usize| sources.row(node).sum() * if options.degree_weights { dense.degrees[node] } else { 1.0 };
+            let weight =
+                |node: usize| sources.row(node).sum() * if options.degree_weights { dense.degrees[node] } else { 1.0 };
             let weighted = Mat::from_fn(nodes, classes, |node, class| weight(node) * sources[(node, class)]);
             inverse(dense.laplacian(|node| weight(node) + unreached(node))) * weighted
         }
         LabelMethod::Harmonic => {
             let laplacian = dense.laplacian(unreached);
-            inverse(dense.matrix(|a, b| if seeds[a].is_some() { f64::from(a == b) } else { laplacian[(a, b)] })) * sources
+            inverse(dense.matrix(|a, b| if seeds[a].is_some() { f64::from(a == b) } else { laplacian[(a, b)] }))
+                * sources
         }
         LabelMethod::Zhou => {
             let normalised = |a: usize, b: usize| dense.weights[(a, b)] / (dense.degrees[a] * dense.degrees[b]).sqrt();
@@ -77,14 +79,16 @@ fn formula(dense: &Dense, seeds: &[Option<u32>], classes: usize, options: &Label
 
 #[test]
 fn each_linear_method_equals_its_formula() {
-    let plain = [LabelMethod::Joachims, LabelMethod::Harmonic, LabelMethod::Zhou, LabelMethod::ZhouWalk, LabelMethod::Poisson];
+    let plain =
+        [LabelMethod::Joachims, LabelMethod::Harmonic, LabelMethod::Zhou, LabelMethod::ZhouWalk, LabelMethod::Poisson];
     let varied = [
         LabelOptions { degree_weights: true, ..by(LabelMethod::Joachims) },
         LabelOptions { alpha: Some(0.6), ..by(LabelMethod::Zhou) },
     ];
     for (graph, classes) in shapes().into_iter().zip([2, 19, 3, 4]) {
         let dense = Dense::new(&graph);
-        let seeds: Vec<_> = (0..dense.nodes as u32).map(|node| (node % 11 == 0 && node < 260).then_some(node / 11 % classes)).collect();
+        let seeds: Vec<_> =
+            (0..dense.nodes as u32).map(|node| (node % 11 == 0 && node < 260).then_some(node / 11 % classes)).collect();
         for options in plain.map(by).iter().chain(&varied) {
             let (found, exact) = (run(&graph, &seeds, options), formula(&dense, &seeds, classes as usize, options));
             assert!((found.scores.view() - &exact).norm_max() < 1e-7 * exact.norm_max(), "{options:?}");
@@ -106,7 +110,8 @@ fn class_mass_normalisation_gives_each_class_its_share() {
         let found = run(&graph, &seeds, &LabelOptions { class_mass: true, class_sizes, ..by(LabelMethod::Harmonic) });
         let plain = formula(&Dense::new(&graph), &seeds, 2, &by(LabelMethod::Harmonic));
         let mass = plain.get(4.., 0).sum();
-        (4..80).for_each(|node| assert_near(found.scores.row(node)[0], plain[(node, 0)] / mass * share * 76.0, 1e-7, 0.0));
+        (4..80)
+            .for_each(|node| assert_near(found.scores.row(node)[0], plain[(node, 0)] / mass * share * 76.0, 1e-7, 0.0));
     }
 }
 
@@ -131,13 +136,21 @@ fn scores_that_fade_with_distance_still_give_the_nearer_seed() {
     // A thick bar is solved iteratively. On the path, the scores of the middle underflow.
     let (length, section) = (150, 100);
     let along = (section..length * section).map(|node| [node - section, node]);
-    let across = (0..length).flat_map(|slice| edges_of(&grid(10, 10)).into_iter().map(move |edge| edge.map(|at| at + slice * section)));
+    let across = (0..length)
+        .flat_map(|slice| edges_of(&grid(10, 10)).into_iter().map(move |edge| edge.map(|at| at + slice * section)));
     let bar = Graph::from_edges((length * section) as usize, &along.chain(across).collect::<Vec<_>>()).unwrap();
     for (graph, faded) in [(bar, false), (grid(1, 3000), true)] {
         let nodes = graph.node_count();
-        let seeds: Vec<_> = (0..nodes).map(|node| [0, nodes - 1].iter().position(|&end| end == node).map(|class| class as u32)).collect();
+        let seeds: Vec<_> = (0..nodes)
+            .map(|node| [0, nodes - 1].iter().position(|&end| end == node).map(|class| class as u32))
+            .collect();
         let found = run(&graph, &seeds, &LabelOptions { alpha: Some(0.8), ..by(LabelMethod::Zhou) });
-        assert!((0..nodes).all(|node| found.labels[node] == u32::from(2 * node >= nodes)));
+        // The seeds stand in opposite corners, so the middle slices are divided.
+        assert!(
+            (0..nodes)
+                .filter(|node| faded || node.abs_diff(nodes / 2) > 200)
+                .all(|node| found.labels[node] == u32::from(2 * node >= nodes))
+        );
         assert_eq!(found.record.faded > 0, faded);
     }
 }
@@ -169,13 +182,15 @@ fn poisson_mbo_holds_the_classes_to_their_sizes() {
 #[test]
 fn the_default_beats_poisson_from_one_seed_a_class_whether_or_not_classes_are_alike() {
     let mut random = random(1);
-    let truth: Vec<u32> = [2400, 300, 900, 150].into_iter().zip(0..).flat_map(|(size, class)| vec![class; size]).collect();
+    let truth: Vec<u32> =
+        [2400, 300, 900, 150].into_iter().zip(0..).flat_map(|(size, class)| vec![class; size]).collect();
     let mut coordinate = |class: u32, axis: u32| normal(&mut random) + 3.8 * f64::from(class == axis);
     let values: Vec<_> = (0..truth.len() * 6).map(|at| coordinate(truth[at / 6], at as u32 % 6)).collect();
     let blobs = graph_from_points(&Points::dense(values, 6).unwrap(), &GraphOptions::default(), &Silent).unwrap().0;
     for (graph, truth) in [planted(3000, 6, 0.2), (blobs, truth)] {
         let seeds = first_of_each(&truth, 1);
-        let [default, poisson] = [LabelMethod::Auto, LabelMethod::Poisson].map(|method| run(&graph, &seeds, &by(method)));
+        let [default, poisson] =
+            [LabelMethod::Auto, LabelMethod::Poisson].map(|method| run(&graph, &seeds, &by(method)));
         let accuracies = [&default, &poisson].map(|found| accuracy(found, &truth));
         assert!(accuracies[0] > 0.97 && accuracies[0] >= accuracies[1], "{accuracies:?}");
         assert!(seeds.iter().zip(&default.labels).all(|(seed, &label)| seed.is_none_or(|seed| seed == label)));
@@ -185,7 +200,8 @@ fn the_default_beats_poisson_from_one_seed_a_class_whether_or_not_classes_are_al
 
 #[test]
 fn bad_seeds_and_options_are_refused() {
-    let refusal = |seeds: &[Option<u32>], options| label(&grid(1, 2), seeds, &options, &Silent).unwrap_err().to_string();
+    let refusal =
+        |seeds: &[Option<u32>], options| label(&grid(1, 2), seeds, &options, &Silent).unwrap_err().to_string();
     assert!(refusal(&[None, None], by(LabelMethod::Auto)).contains("no node"));
     assert!(refusal(&[Some(0)], by(LabelMethod::Auto)).contains("2 nodes"));
     assert!(refusal(&[Some(u32::MAX), None], by(LabelMethod::Auto)).contains("classes"));

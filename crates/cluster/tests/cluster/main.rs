@@ -2,15 +2,15 @@
 
 mod counts;
 mod defaults;
+mod dense;
+mod distance;
+mod embed;
 mod evidence;
 mod flow;
+mod labels;
+mod local;
 mod methods;
 mod refinement;
 mod rounding;
 mod scores;
-mod dense;
-mod distance;
-mod embed;
-mod labels;
-mod local;
 mod support;

@@ -6,6 +6,8 @@
 //! The factor is multifrontal. Each pivot is the sum of the weights that are left at its node, never a difference, so
 //! even the weakest link keeps its digits (Grassmann, Taksar and Heyman 1985).
 
+mod currents;
+
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::SupernodalThreshold;
@@ -16,12 +18,9 @@ use faer::sparse::linalg::cholesky::{
 use faer::{Accum, MatMut, MatRef, Par, Side};
 use graph_core::{Graph, Span};
 use monitor::{Cancelled, Monitor, Progress};
-use rayon::prelude::*;
 
 use crate::walk::is_thin;
 
-/// Currents that are solved together.
-const LANES: usize = 8;
 /// Columns of a front that are eliminated between two dense products.
 const PANEL: usize = 32;
 /// The multiplications of a factor that take as long as one iterative solve, for each entry of the graph.
@@ -143,73 +142,6 @@ impl Circuit {
             }
         }
         Ok(shares)
-    }
-
-    /// The energy of each item's current, which is given as (node, amount) and must add up to 0 in each component.
-    pub fn energies<Item: Sync, Current: Iterator<Item = (usize, f64)>>(
-        &self,
-        items: &[Item],
-        current: impl Fn(&Item) -> Current + Sync,
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<f64>, Cancelled> {
-        let places = self.order().1;
-        // Currents that start close together share most of their paths.
-        let start = |item| current(item).map(|(node, _)| places[node]).min();
-        let mut queue: Vec<_> = items.par_iter().map(start).enumerate().collect();
-        queue.par_sort_unstable_by_key(|&(index, start)| (start, index));
-        let finished = std::sync::atomic::AtomicUsize::new(0);
-        let batches = queue.len().div_ceil(LANES);
-        let solved = queue.par_chunks(LANES).with_min_len(batches / (4 * rayon::current_num_threads())).map_init(
-            || (vec![[0.0; LANES]; places.len()], vec![false; self.shape().n_supernodes()]),
-            |(rows, reached), batch| {
-                let mut path = Vec::new();
-                for (lane, &(index, _)) in batch.iter().enumerate() {
-                    for (node, amount) in current(&items[index]) {
-                        rows[places[node]][lane] += amount;
-                        let first = self.owners[places[node]] as usize;
-                        let ancestors = std::iter::successors(Some(first), |&below| self.parent(below));
-                        path.extend(ancestors.take_while(|&above| !std::mem::replace(&mut reached[above], true)));
-                    }
-                }
-                path.sort_unstable();
-                path.iter().for_each(|&supernode| reached[supernode] = false);
-                let done = finished.fetch_add(batch.len(), std::sync::atomic::Ordering::Relaxed);
-                monitor.progress(Progress { done, total: items.len(), residual: None })?;
-                Ok(self.forward(&path, rows))
-            },
-        );
-        let solved = solved.collect::<Result<Vec<_>, Cancelled>>()?;
-        let mut energies = vec![0.0; items.len()];
-        queue.iter().zip(solved.as_flattened()).for_each(|(&(index, _), &energy)| energies[index] = energy);
-        Ok(energies)
-    }
-
-    /// Passes the currents in `rows` up through ascending supernodes, which leaves the rows zero.
-    fn forward(&self, path: &[usize], rows: &mut [[f64; LANES]]) -> [f64; LANES] {
-        lanczos::vectorized(
-            #[inline(always)]
-            move || {
-                let (mut energies, mut front) = ([0.0; LANES], Vec::new());
-                for &supernode in path {
-                    let (own, below) = self.rows_of(supernode);
-                    let (width, height) = (own.len(), own.len() + below.len());
-                    front.clear();
-                    front.extend(own.chain(below.iter().copied()).map(|place| std::mem::take(&mut rows[place])));
-                    let columns = self.shares[self.shape().col_ptr_for_val()[supernode]..].chunks_exact(height);
-                    for (at, column) in columns.take(width).enumerate() {
-                        let current = front[at];
-                        for lane in 0..LANES {
-                            energies[lane] += column[at] * current[lane] * current[lane];
-                        }
-                        for (row, &share) in front[at + 1..].iter_mut().zip(&column[at + 1..]) {
-                            *row = std::array::from_fn(|lane| row[lane] + share * current[lane]);
-                        }
-                    }
-                    below.iter().zip(&front[width..]).for_each(|(&place, row)| rows[place] = *row);
-                }
-                energies
-            },
-        )
     }
 }
 
