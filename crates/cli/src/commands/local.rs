@@ -27,7 +27,7 @@ pub struct Args {
     /// Push to this residual over degree, and take the best set of all [default: stop at the first clear valley]
     #[arg(long)]
     epsilon: Option<f64>,
-    /// For fiedler: the least squared correlation with the seeds [default: that of PageRank's set]
+    /// For fiedler: the least squared correlation with the seeds [default: chosen from PageRank's set]
     #[arg(long, value_name = "KAPPA")]
     correlation: Option<f64>,
     /// The most nodes in a community

@@ -20,6 +20,15 @@ const DIRECTION_TOLERANCE: f64 = 1e-2;
 /// The preconditioner's shift may be so many times off before it is replaced.
 const STALE: f64 = 5.0;
 
+/// How strongly the vector leans toward the seeds.
+#[derive(Clone, Copy)]
+pub(super) enum Bias {
+    /// κ.
+    Correlation(f64),
+    /// λ₂ − γ.
+    Distance(f64),
+}
+
 /// Vectors in the coordinates D^½ x: orthonormal, with the constant's first and the seeds' second.
 struct Subspace<'a> {
     graph: &'a Graph,
@@ -33,7 +42,7 @@ struct Subspace<'a> {
 pub(super) fn fiedler_vector(
     graph: &Graph,
     is_seed: &[bool],
-    correlation: f64,
+    bias: Bias,
     monitor: &dyn Monitor,
 ) -> Result<(Vec<f64>, f64), Error> {
     let (nodes, degrees) = (graph.node_count(), graph.degrees());
@@ -50,7 +59,7 @@ pub(super) fn fiedler_vector(
     monitor.phase("solving");
     let (mut preconditioner, mut size) = (None::<(f64, LinearSystem)>, f64::INFINITY);
     while space.basis.len() < MOST_VECTORS {
-        let (vector, gamma) = space.minimizer(correlation)?;
+        let (vector, gamma) = space.minimizer(bias)?;
         let mut residual = space.laplacian(&vector) - gamma * &vector;
         let scale = residual.norm_l2().max(spectrum.values[1]);
         space.remove(&mut residual, 2);
@@ -114,7 +123,7 @@ impl Subspace<'_> {
     }
 
     /// The solution within the subspace, and its γ.
-    fn minimizer(&self, correlation: f64) -> Result<(Col<f64>, f64), Error> {
+    fn minimizer(&self, bias: Bias) -> Result<(Col<f64>, f64), Error> {
         let ritz = self.projected.self_adjoint_eigen(Side::Lower).map_err(|_| laplacian::Error::OutOfRange)?;
         let (values, mut seeds) = (ritz.S().column_vector(), ritz.U().row(0).transpose().to_owned());
         // Seeds that are orthogonal to the Fiedler vector still need a share of it.
@@ -127,7 +136,11 @@ impl Subspace<'_> {
         let (mut low, mut high) = (1e-40_f64, 1e6);
         for _ in 0..64 {
             let middle = (low * high).sqrt();
-            if (seeds.transpose() * at(middle)).powi(2) < correlation { low = middle } else { high = middle }
+            let is_too_near = match bias {
+                Bias::Correlation(least) => (seeds.transpose() * at(middle)).powi(2) < least,
+                Bias::Distance(least) => middle < least,
+            };
+            if is_too_near { low = middle } else { high = middle }
         }
         let mut vector = Col::zeros(self.roots.nrows());
         for (known, &weight) in self.basis[1..].iter().zip((ritz.U() * at(high)).iter()) {

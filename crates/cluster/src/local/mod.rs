@@ -26,6 +26,7 @@ use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 
 use crate::Error;
+use biased::Bias;
 use profile::Profile;
 use push::Push;
 
@@ -36,8 +37,9 @@ const GROWTH: f64 = 4.0;
 const LAST_REACH: f64 = 2e6;
 /// A set is trusted once 1/ε is so many times its volume.
 const COVERAGE: f64 = 20.0;
-/// The sweep of a biased Fiedler vector ends at so many times the volume that its correlation stands for.
+/// The sweep of a biased Fiedler vector ends at so many times the volume that is expected.
 const VOLUME_ROOM: f64 = 3.0;
+const LEAST_DISTANCE: f64 = 1e-9;
 
 /// The vector that ranks the nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString, VariantNames)]
@@ -66,7 +68,8 @@ pub struct LocalOptions {
     /// The push ends when no node holds ε times its degree, and the best set of the whole sweep is taken. By default ε
     /// falls until the sweep shows a clear valley, and the first one is taken and polished.
     pub epsilon: Option<f64>,
-    /// κ, the least squared correlation of the Fiedler vector with the seeds. By default, that of PageRank's set.
+    /// κ, the least squared correlation of the Fiedler vector with the seeds. By default γ is set instead: half
+    /// the conductance of PageRank's set below λ₂.
     pub correlation: Option<f64>,
     /// The most nodes in the set.
     pub max_size: Option<usize>,
@@ -129,14 +132,17 @@ impl<'a> LocalSearch<'a> {
             return self.by_pagerank(&profile, options, monitor);
         }
         // A set of volume v that holds the seeds has about the correlation vol(seeds) / v with them.
-        let correlation = match options.correlation {
-            Some(given) => given,
-            None => (profile.seed_volume / self.by_pagerank(&profile, options, monitor)?.volume).min(0.5),
+        let (bias, volume) = match options.correlation {
+            Some(given) => (Bias::Correlation(given), profile.seed_volume / given),
+            None => {
+                let guess = self.by_pagerank(&profile, options, monitor)?;
+                (Bias::Distance((guess.conductance / 2.0).max(LEAST_DISTANCE)), guess.volume)
+            }
         };
         let nodes: Vec<_> = (0..self.degrees.len() as u32).filter(|&node| profile.can_reach(node)).collect();
         let is_seed: Vec<_> = nodes.iter().map(|node| seeds.binary_search(node).is_ok()).collect();
-        let (vector, gamma) = biased::fiedler_vector(&self.graph.subgraph(&nodes), &is_seed, correlation, monitor)?;
-        let sweep = profile.sweep(nodes.iter().copied().zip(vector), VOLUME_ROOM * profile.seed_volume / correlation);
+        let (vector, gamma) = biased::fiedler_vector(&self.graph.subgraph(&nodes), &is_seed, bias, monitor)?;
+        let sweep = profile.sweep(nodes.iter().copied().zip(vector), VOLUME_ROOM * volume);
         let size = sweep.first_valley().unwrap_or_else(|| sweep.lowest());
         Ok(Community { gamma: Some(gamma), ..profile.polish(&sweep, size, nodes.len()) })
     }

@@ -30,10 +30,10 @@ pub(super) struct Profile<'a> {
     max_size: usize,
 }
 
-/// A ranking, seeds first, with the conductance and the volume of each head.
+/// A ranking, seeds first, with the conductance, the volume and the cut of each head.
 pub(super) struct Sweep {
     ranking: Vec<(u32, f64)>,
-    heads: Vec<[f64; 2]>,
+    heads: Vec<[f64; 3]>,
     smallest: usize,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Profile<'a> {
                 set = set.with(Tally::node(degree), links.map(|edge| edge.1).sum());
             }
             inside.insert(node);
-            heads.push([self.conductance(set), set.volume]);
+            heads.push([self.conductance(set), set.volume, set.cut]);
         }
         Sweep { ranking, heads, smallest: self.seeds.len() }
     }
@@ -155,14 +155,16 @@ impl Sweep {
 
     /// The size of the first head that is a clear valley.
     pub fn first_valley(&self) -> Option<usize> {
+        // Conductance itself turns up at half of the graph, whether or not anything ends there.
+        let leak = |size: usize| self.heads[size - 1][2] / self.volume(size);
         let mut lowest = self.smallest;
         for size in self.smallest..=self.heads.len() {
-            let (here, floor) = (self.conductance(size), self.conductance(lowest));
-            if here == 0.0 {
+            let clear = (1.0 + RISE + NOISE / (lowest as f64).sqrt()) * leak(lowest);
+            if self.conductance(size) == 0.0 {
                 return Some(size);
-            } else if here < floor {
+            } else if leak(size) < leak(lowest) {
                 lowest = size;
-            } else if floor <= HIGHEST_VALLEY && here >= (1.0 + RISE + NOISE / (lowest as f64).sqrt()) * floor {
+            } else if self.conductance(lowest) <= HIGHEST_VALLEY && leak(size) >= clear {
                 return Some(lowest);
             }
         }
@@ -170,7 +172,7 @@ impl Sweep {
     }
 
     pub fn community(&self, size: usize, visited: usize) -> Community {
-        let ((nodes, scores), [conductance, volume]) =
+        let ((nodes, scores), [conductance, volume, _]) =
             (self.ranking[..size].iter().copied().unzip(), self.heads[size - 1]);
         Community { nodes, scores, conductance, volume, visited, epsilon: None, gamma: None }
     }
