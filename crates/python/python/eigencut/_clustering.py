@@ -97,7 +97,7 @@ class SpectralClustering(ClusterMixin, GraphEstimator):
         options, rounding, solver = self._options(), ROUNDINGS[self.assign_labels], solver_name(self.eigen_solver)
         is_self_tuning = self.method == "zelnik-manor-perona" and self._resolved_affinity() != "rbf"
         building: dict[str, Any] = {"weights": "local-scaling", "usual_neighbors": 30} if is_self_tuning else {}
-        graph = self._build_graph(self._samples(X), options, 1.0, self._kernel, **building)
+        graph = self._set_graph(self._samples(X), options, 1.0, self._kernel, **building)
         if self.n_components in (None, wanted):
             self.labels_ = cluster(graph, wanted, method=self.method, rounding=rounding, solver=solver, **options)
         else:

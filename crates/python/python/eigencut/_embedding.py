@@ -43,7 +43,7 @@ class _Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, GraphEstimat
 
     def _graph_of(self, X: Any, options: RunOptions, **building: Any) -> Graph:
         usual_gamma = 1.0 if isinstance(X, Graph) else 1 / X.shape[1]
-        return self._build_graph(X, options, usual_gamma, self._kernel, connect=True, **building)
+        return self._set_graph(X, options, usual_gamma, self._kernel, connect=True, **building)
 
     def _kernel(self, X: Any) -> Any:
         if not callable(self.affinity):

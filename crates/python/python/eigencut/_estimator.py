@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _arrays, _core
@@ -58,7 +60,7 @@ class GraphEstimator(BaseEstimator):
         check_is_fitted(self)
         return validate_data(self, X, reset=False, **self._checks())
 
-    def _build_graph(
+    def _set_graph(
         self,
         X: Any,
         options: RunOptions,
@@ -72,6 +74,7 @@ class GraphEstimator(BaseEstimator):
             self._resolved_affinity(),
             usual_neighbors if self.n_neighbors is None else self.n_neighbors,
         )
+        self._affinities: Callable[[], Any] | None = None
         if affinity in NEIGHBOR_GRAPHS:
             self._graph = Graph.from_points(X, neighbors, **building, **options)
         elif affinity == "rbf":
@@ -80,14 +83,16 @@ class GraphEstimator(BaseEstimator):
                 raise ValueError(f"gamma must be finite and not negative, not {gamma!r}")
             building |= {"sigma": gamma**-0.5} if gamma else {"weights": "binary"}
             self._graph = Graph.from_points(X, radius=math.inf, **building, **options)
+            self._affinities = partial(rbf_kernel, X, gamma=gamma)
         elif affinity == "precomputed_nearest_neighbors":
             self._graph = Graph.from_neighbors(*_neighbor_lists(X, neighbors), neighbors, **options)
         elif isinstance(X, Graph):
             self._graph = X
         else:
-            matrix = _arrays.square(X if affinity == "precomputed" else kernel(X), "")
+            given = X if affinity == "precomputed" else kernel(X)
+            self._affinities = partial(_unchanged, given)
             with Run(**options) as run:
-                self._graph = Graph(from_matrix(matrix, run, average=True))
+                self._graph = Graph(from_matrix(_arrays.square(given, ""), run, average=True))
         return self._graph
 
     def _set_model(self, build: Callable[..., _core.Model], *outcome: Any) -> None:
@@ -102,9 +107,9 @@ class GraphEstimator(BaseEstimator):
 
     @property
     def affinity_matrix_(self) -> Any:
-        """The graph's adjacency matrix, sparse and with an empty diagonal."""
+        """The kernel's matrix, or the sparse adjacency matrix of a neighbour graph. It is made on demand."""
         check_is_fitted(self)
-        return self._graph.to_scipy()
+        return (self._affinities or self._graph.to_scipy)()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -123,17 +128,21 @@ def tolerance(eigen_tol: float | str) -> float | None:
     return None if eigen_tol in ("auto", 0) else float(eigen_tol)
 
 
+def _unchanged(matrix: Any) -> Any:
+    return matrix
+
+
 def _neighbor_lists(distances: Any, n_neighbors: int) -> tuple[Any, Any]:
-    """The nearest of each row's stored distances. One more is kept, since a row may list its own point."""
+    """The nearest of each row's stored distances. A point that lists itself counts, as in scikit-learn."""
     wanted = count("n_neighbors", n_neighbors)
     if distances.shape[0] != distances.shape[1]:
         raise ValueError(f"the matrix of distances must be square, and its shape is {distances.shape}")
     if isinstance(distances, np.ndarray):
-        nearest = np.argsort(distances, axis=1)[:, : wanted + 1]
+        nearest = np.argsort(distances, axis=1)[:, :wanted]
         return nearest, np.take_along_axis(distances, nearest, axis=1)
     lengths = np.diff(distances.indptr)
     if lengths.min() < wanted:
         raise ValueError(f"the distances must have at least {wanted} entries in each row")
     order = np.lexsort((distances.data, np.repeat(np.arange(len(lengths)), lengths)))
-    nearest = order[distances.indptr[:-1, None] + np.arange(min(lengths.min(), wanted + 1))]
+    nearest = order[distances.indptr[:-1, None] + np.arange(wanted)]
     return distances.indices[nearest], distances.data[nearest]

@@ -32,7 +32,7 @@ class _LabelEstimator(ClassifierMixin, GraphEstimator):
         seeds = np.full(len(y), -1, np.int64)
         self.classes_, seeds[labelled] = np.unique(y[labelled], return_inverse=True)
         options = self._options()
-        graph = self._build_graph(X, options, USUAL_GAMMA, self._kernel, connect=True)
+        graph = self._set_graph(X, options, USUAL_GAMMA, self._kernel, connect=True)
         with Run(**options) as run:
             found, scores, iterations = _core.label(graph._core, seeds, self.method, self._alpha(), run)
         reached = found >= 0
