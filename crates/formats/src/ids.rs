@@ -145,11 +145,11 @@ pub(crate) fn composed(text: &str) -> Option<String> {
     (!text.is_ascii() && !is_nfc(text)).then(|| text.nfc().collect())
 }
 
-/// How many ids equal another but for letter case, or for forms such as full-width letters.
-pub(crate) fn lookalikes(ids: &Texts) -> usize {
+/// How many texts equal another but for letter case, a final period, or forms such as full-width letters.
+pub(crate) fn lookalikes<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> usize {
     let folded =
         |id: &str| if id.is_ascii() { id.to_ascii_lowercase() } else { id.nfkc().collect::<String>().to_lowercase() };
-    ids.len() - ids.iter().map(folded).collect::<foldhash::HashSet<_>>().len()
+    texts.len() - texts.map(|text| folded(text.trim_end_matches('.'))).collect::<foldhash::HashSet<_>>().len()
 }
 
 /// The order of nodes: integers of any length by value, and then other text by its bytes.

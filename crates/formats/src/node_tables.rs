@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::error::{Fault, shown};
-use crate::ids::{composed, natural_order};
+use crate::ids::{composed, lookalikes, natural_order};
 use crate::text::{Rows, integer_id};
 use crate::{Error, Header, NodeIds, Source};
 
@@ -75,6 +75,11 @@ pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Er
 }
 
 impl NodeValues {
+    /// How many of the names differ from another only in letter case, width or a final period, as typing slips do.
+    pub fn lookalikes(&self) -> usize {
+        lookalikes(self.names.iter().map(String::as_str))
+    }
+
     /// Sorts the names, which come with their provisional places. Where all are integers, 3.0 is 3.
     fn set_names(&mut self, mut names: Vec<(String, u32)>) {
         if let Some(integers) = names.iter().map(|name| integer_id(&name.0)).collect::<Option<Vec<_>>>() {

@@ -63,8 +63,11 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     args.model.reserve(session)?;
     let input = args.input.load_with(Needs { connected: true, ..Needs::default() }, session)?;
     let Input { name, graph, ids, .. } = &input;
-    let NodeValues { values: seeds, names, first_unknown, .. } =
-        formats::read_node_values(&session.open(&args.seeds)?, ids)?;
+    let given = formats::read_node_values(&session.open(&args.seeds)?, ids)?;
+    if let count @ 1.. = given.lookalikes() {
+        session.say(format_args!("labels kept apart that differ only in case, width or a final period: {count}"));
+    }
+    let NodeValues { values: seeds, names, first_unknown, .. } = given;
     first_unknown.map_or(Ok(()), Err)?;
     let (nodes, classes) = (graph.node_count(), names.len());
     let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * classes as f64;

@@ -211,7 +211,11 @@ impl EdgeList<'_> {
         if let NodeIds::Texts(ids) = ids
             && ids.len() <= MOST_COMPARED
         {
-            count(&mut changes, "ids kept apart that differ only in letter case or width", lookalikes(ids));
+            count(
+                &mut changes,
+                "ids kept apart that differ only in case, width or a final period",
+                lookalikes(ids.iter()),
+            );
         }
         changes.extend(weight.map(|column| format!("weights come from {}", sheet.describe(column))));
         let ignored = (0..sheet.width()).filter(|column| !ends.contains(column) && Some(*column) != *weight);

@@ -56,3 +56,9 @@ fn arrays_are_tables_too() {
     assert_eq!(pairs(&[9, 5, 7, 7]).unwrap(), [[2, 0], [1, 1]]);
     assert_refused(pairs(&[9, 5, 7, 8]), None, "row 2: '8'");
 }
+
+#[test]
+fn labels_that_look_alike_stay_apart_and_are_counted() {
+    let found = read_node_values(&source("t", "5 cat\n7 Cat.\n9 ｃａｔ\n"), &ids()).unwrap();
+    assert_eq!((found.names.len(), found.lookalikes()), (3, 2));
+}
