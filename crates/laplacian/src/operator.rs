@@ -132,3 +132,25 @@ impl Recurrence<f32> for Laplacian<'_> {
         self.run_walk(self.single.get_or_init(|| self.walk()), steps, vectors, spare);
     }
 }
+
+/// L + G of a pencil whose masses are 1, as a sum of flows along the edges.
+///
+/// It is slower than [`Laplacian`], but cancels nothing, so faint edges keep their digits beside heavy ones.
+pub(crate) struct Flows<'a>(pub &'a Pencil);
+
+impl Operator for Flows<'_> {
+    fn dimension(&self) -> usize {
+        self.0.len()
+    }
+
+    fn apply(&self, vectors: &Block, product: &mut Block) {
+        product.for_each_row(|node, sums| {
+            let own = vectors.row(node);
+            sums.iter_mut().zip(own).for_each(|(sum, own)| *sum = self.0.ground[node] * own);
+            for (other, weight) in self.0.graph.edges(node) {
+                let ends = own.iter().zip(vectors.row(other));
+                sums.iter_mut().zip(ends).for_each(|(sum, (own, other))| *sum += weight * (own - other));
+            }
+        });
+    }
+}

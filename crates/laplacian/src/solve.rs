@@ -6,11 +6,13 @@ use monitor::Monitor;
 
 use crate::Error;
 use crate::inverse::{self, FactorPlan, Inverse, Prepared};
-use crate::operator::Laplacian;
+use crate::operator::{Flows, Laplacian};
 use crate::pencil::{Pencil, per_node, pick, positions};
 
 /// A factor may take this many multiplications for each entry of the graph.
 const MULTIPLICATION_LIMIT: f64 = 2000.0;
+/// The share of the heaviest weight below which one is faint.
+const FAINT: f64 = 1e-7;
 /// The rounding error of a sum of a few terms, with room to spare.
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
@@ -43,6 +45,8 @@ pub struct LinearSystem {
     inverse: Inverse,
     /// The rounding error of each row of a product, for entries of 1.
     rounding: Vec<f64>,
+    /// Whether some weight or ground is so faint that a plain product would lose its digits.
+    is_graded: bool,
     preconditioning: Preconditioning,
     /// The graph's node in each place of the pencil, and the reverse.
     order: Vec<u32>,
@@ -91,7 +95,9 @@ impl LinearSystem {
         };
         let order = pick(&local, &order);
         let terms = |node: usize| (pencil.graph.neighbors(node).len() + 1) as f64;
+        let positive = || graph.weights().unwrap_or(&[1.0]).iter().chain(ground).copied().filter(|&value| value > 0.0);
         Ok(Self {
+            is_graded: positive().fold(f64::INFINITY, f64::min) < FAINT * positive().fold(0.0, f64::max),
             rounding: per_node(pencil.len(), |node| ROUNDING * pencil.diagonal(node) * terms(node).sqrt()),
             pencil,
             inverse,
@@ -121,7 +127,10 @@ impl LinearSystem {
             self.remove_means(&mut ordered);
             let (preconditioner, rounding) = (Some(&self.inverse as &dyn Preconditioner), Some(&self.rounding[..]));
             let options = SolveOptions { tolerance, rounding, preconditioner, max_iterations: 5000, monitor };
-            let mut solution = conjugate_gradient(&Laplacian::new(&self.pencil), &ordered, &options)?;
+            let mut solution = match self.is_graded {
+                true => conjugate_gradient(&Flows(&self.pencil), &ordered, &options),
+                false => conjugate_gradient(&Laplacian::new(&self.pencil), &ordered, &options),
+            }?;
             self.remove_means(&mut solution.vectors);
             Ok(Solution { vectors: solution.vectors.select_rows(&self.places), ..solution })
         })

@@ -2,6 +2,7 @@
 
 mod choice;
 mod factored;
+mod graded;
 mod options;
 mod walk;
 
@@ -135,12 +136,15 @@ fn solve_component(
     };
     let tolerance = options.accuracy.tolerance(unit, pencil.upper_bound());
     let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
-    let Solved { pairs, reordered, solver, reason } = choice::solve(&pencil, span, options.solver, &request)?;
-    let record = Some(SolveRecord { nodes: nodes.len(), solver, reason, convergence: pairs.convergence });
+    let Solved { mut pairs, reordered, solver, reason } = choice::solve(&pencil, span, options.solver, &request)?;
     let (pencil, nodes) = match reordered {
         Some((pencil, order)) => (pencil, pick(&nodes, &order)),
         None => (pencil, nodes),
     };
+    if options.laplacian == Kind::Combinatorial && matches!(options.accuracy, Accuracy::Residual(..=1e-8)) {
+        graded::sharpen(&pencil, &mut pairs, &request)?;
+    }
+    let record = Some(SolveRecord { nodes: nodes.len(), solver, reason, convergence: pairs.convergence });
     Ok(Part { record, ..finish(&pencil, nodes, pairs, options)? })
 }
 

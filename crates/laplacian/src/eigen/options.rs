@@ -9,7 +9,7 @@ use crate::Error;
 /// A residual of this share of the eigenvalue leaves six correct digits: the error is about its square.
 const SIX_DIGITS: f64 = 2e-4;
 /// Smaller eigenvalues are promised no digits. Outliers under Gaussian weights give hundreds of them.
-const NEGLIGIBLE: f64 = 1e-10;
+pub(super) const NEGLIGIBLE: f64 = 1e-10;
 /// The rounding error of a product, with room to spare, as a share of the operator's norm.
 const ROUNDING: f64 = 1e-14;
 

@@ -72,3 +72,18 @@ fn the_thread_count_changes_no_bit() {
         assert!(alone == solve(2) && alone == solve(5), "{solver}");
     }
 }
+
+#[test]
+fn weights_of_many_magnitudes_leave_six_digits() {
+    for (rungs, heavy, light) in [(12, 1e7, 1e-7), (150, 1e6, 1e-5), (400, 1e9, 1e-3)] {
+        let scaled = |Known { graph, values }, factor: f64| Known {
+            graph: from_edges(values.len(), edges(&graph).map(|(u, v, weight)| (u, v, weight * factor))),
+            values: values.iter().map(|value| value * factor).collect(),
+        };
+        let ladder = product(&scaled(cycle(5), heavy), &scaled(path(rungs), light));
+        let options = EigenOptions { laplacian: Kind::Combinatorial, ..EigenOptions::new(14) };
+        assert_spectrum(&ladder.graph, &options, &ladder.values);
+        let values = eigenpairs(&ladder.graph, &options, &Silent).unwrap().values;
+        assert!((1..14).all(|j| (values[j] / ladder.values[j] - 1.0).abs() < 5e-7), "{values:?}");
+    }
+}

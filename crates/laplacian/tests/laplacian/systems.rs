@@ -66,6 +66,6 @@ fn huge_potentials_are_solved_down_to_rounding() {
         let current = Block::from_fn(last + 1, 1, |node, _| f64::from(node == 0) - f64::from(node == last));
         let potential = LinearSystem::new(&graph, None).unwrap().solve(&current, 1e-12, &Silent).unwrap().vectors;
         let found: f64 = potential.row(0)[0] - potential.row(last)[0];
-        assert!((found / resistance - 1.0).abs() < 1e-4, "{found} for {resistance}");
+        assert!((found / resistance - 1.0).abs() < 1e-7, "{found} for {resistance}");
     }
 }
