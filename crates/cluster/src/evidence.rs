@@ -102,6 +102,11 @@ impl Fit {
         self.separation >= Self::CLEAR
     }
 
+    /// Whether the spectrum at least speaks for these clusters.
+    pub(crate) fn is_backed(&self) -> bool {
+        self.separation >= Self::CLEAR / 2.0
+    }
+
     /// Whether the eigengap proves that the clusters lie close to the vectors, even if they leak much.
     pub fn is_stable(&self) -> bool {
         self.misfit_bound <= STABLE

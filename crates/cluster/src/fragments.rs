@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::bridges::squared_distance;
 use crate::{ClusterOptions, Method, UNCLUSTERED};
 
-/// A fragment is this many times smaller than the clusters that the largest component alone would make.
+/// A fragment is this many times smaller than the clusters that the largest component alone would make, or
+/// than each of as many components as there are clusters.
 const SMALLER_BY: usize = 10;
 /// The count that stands in for an automatic one in that rule.
 const NOMINAL_COUNT: usize = 5;
@@ -34,7 +35,11 @@ impl Fragments {
         let sizes = &components.sizes;
         let at_least = |size: usize| sizes.partition_point(|&other| other >= size);
         let count = options.largest_count();
-        let large = at_least(sizes[0].div_ceil(SMALLER_BY * count.unwrap_or(NOMINAL_COUNT)).max(2));
+        let mut least = sizes[0].div_ceil(SMALLER_BY * count.unwrap_or(NOMINAL_COUNT)).max(2);
+        if let Some(last) = count.and_then(|count| sizes.get(count - 1)) {
+            least = least.max(last.div_ceil(SMALLER_BY));
+        }
+        let large = at_least(least);
         let mut kept = match options.method {
             // Nodes that join a cluster afterwards would break its bounds.
             _ if options.bounds_sizes() && (has_points || options.method != Method::Auto) => sizes.len(),
@@ -49,6 +54,13 @@ impl Fragments {
             kept = sizes.len();
         }
         Self { components, kept, is_thin }
+    }
+
+    /// The same components with the first `count` kept, if just so many are too large to be mere debris.
+    pub fn reconsider(self, count: usize) -> Option<Self> {
+        let least = self.components.sizes[0].div_ceil(SMALLER_BY * NOMINAL_COUNT).max(LEAST_POINTS);
+        let sizable = self.components.sizes.partition_point(|&size| size >= least);
+        (sizable == count && self.kept < count).then_some(Self { kept: count, ..self })
     }
 
     /// The node count of each fragment.

@@ -140,7 +140,7 @@ impl FromStr for Counts {
 pub struct ClusterOptions {
     /// How many clusters.
     pub counts: Counts,
-    /// The largest count that [`Counts::Auto`] considers.
+    /// The largest count that [`Counts::Auto`] considers. The default method makes more only of separate components.
     pub max_count: usize,
     /// The method.
     pub method: Method,

@@ -1,5 +1,7 @@
 //! The steps around every method: check the request, set fragments aside, number the clusters, gather the evidence.
 
+use std::ops::RangeInclusive;
+
 use graph_core::Graph;
 use graph_core::points::Points;
 use monitor::Monitor;
@@ -41,15 +43,34 @@ pub fn cluster_points(
 fn run(job: Job) -> Result<Clustering, Error> {
     let Job { graph, points, options, monitor, .. } = job;
     options.check()?;
-    let check = |nodes: usize, sizes| match &options.counts {
-        Counts::Given(counts) => counts.iter().try_for_each(|&count| Error::check_count(count, nodes, &sizes)),
-        Counts::Auto => Error::check_count(1, nodes, &sizes),
-    };
-    check(graph.node_count(), 1..=usize::MAX)?;
+    check_counts(options, graph.node_count(), 1..=usize::MAX)?;
     monitor.phase("components");
     let fragments = Fragments::find(graph, options, points.is_some());
+    let found = run_without(job, &fragments)?;
+    // If the rest does not divide, the largest fragments are the missing clusters after all.
+    if let [partition] = &found.partitions[..]
+        && options.method == Method::Auto
+        && options.counts != Counts::Auto
+        && !options.bounds_sizes()
+        && partition.evidence.fit.is_some_and(|fit| !fit.is_backed())
+        && let Some(fewer) = fragments.reconsider(partition.sizes.len())
+    {
+        return run_without(job, &fewer);
+    }
+    Ok(found)
+}
+
+fn check_counts(options: &ClusterOptions, nodes: usize, sizes: RangeInclusive<usize>) -> Result<(), Error> {
+    match &options.counts {
+        Counts::Given(counts) => counts.iter().try_for_each(|&count| Error::check_count(count, nodes, &sizes)),
+        Counts::Auto => Error::check_count(1, nodes, &sizes),
+    }
+}
+
+fn run_without(job: Job, fragments: &Fragments) -> Result<Clustering, Error> {
+    let Job { graph, points, options, monitor, .. } = job;
     let others = fragments.others();
-    check(others.len(), options.sizes())?;
+    check_counts(options, others.len(), options.sizes())?;
     let mut rest = (others.len() < graph.node_count()).then(|| graph.subgraph(&others));
     if let (Some(points), Counts::Given(counts), Method::Auto) = (points, &options.counts, options.method)
         && counts.iter().any(|count| (2..fragments.kept).contains(count))
@@ -59,7 +80,11 @@ fn run(job: Job) -> Result<Clustering, Error> {
     let rest = rest.as_ref().unwrap_or(graph);
 
     let is_geometric = job.is_geometric || fragments.is_thin;
-    let Found { partitions, modes, candidates, splits } = methods::run(Job { graph: rest, is_geometric, ..job })?;
+    let job = Job { graph: rest, is_geometric, ..job };
+    let is_scattered =
+        options.method == Method::Auto && options.counts == Counts::Auto && fragments.kept > options.max_count;
+    let Found { partitions, modes, candidates, splits } =
+        if is_scattered { methods::components(job) } else { methods::run(job) }?;
 
     monitor.phase("evidence");
     let hosts = match points {

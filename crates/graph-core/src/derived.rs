@@ -77,11 +77,13 @@ impl Graph {
     pub fn contract(&self, labels: &[u32], count: usize) -> Self {
         assert_eq!(labels.len(), self.node_count(), "one label a node");
         let groups = Groups::new(labels, count);
-        let runs = (0..count.div_ceil(ROWS_PER_TASK)).into_par_iter().map_init(
+        // Few groups are large ones, and still need many tasks.
+        let rows_per_task = (count / 256).clamp(1, ROWS_PER_TASK);
+        let runs = (0..count.div_ceil(rows_per_task)).into_par_iter().map_init(
             || RowAccumulator::new(count),
             |row, task| {
                 let mut rows = Rows::default();
-                for group in task * ROWS_PER_TASK..count.min((task + 1) * ROWS_PER_TASK) {
+                for group in task * rows_per_task..count.min((task + 1) * rows_per_task) {
                     for &member in groups.members(group) {
                         self.edges(member as usize).for_each(|(target, weight)| row.add(labels[target], weight));
                     }

@@ -26,8 +26,12 @@ const NOISE_ACCURACY: f64 = 0.02;
 const MOST_MISFIT: f64 = 0.5;
 /// The misfit of a vector that is a step. Half a wave has 1 − 8/π² = 0.19.
 const STEP_MISFIT: f64 = 0.1;
-/// Clusters of fewer points than this, on average, need a higher separation in proportion.
+/// Chance gaps between points reach this separation, but their vectors stay waves, with at least this misfit.
+const CHANCE_SEPARATION: f64 = 1.6;
+const WAVE_MISFIT: f64 = 0.12;
+/// Clusters of fewer points than this, on average, or in all, need a higher separation in proportion.
 const FEW_POINTS: usize = 40;
+const SMALL_SAMPLE: usize = 200;
 
 /// The partition that one gap suggests.
 struct Trial {
@@ -45,12 +49,7 @@ pub(super) fn choose(job: Job, form: Form, mut accuracy: f64) -> Result<(Choice,
         let trials = try_widest(job, &modes)?;
         let (mut count, mut largest_share) = (1, 1.0);
         for trial in &trials {
-            // A few neighbouring points always stick together, so small clusters of them need more.
-            let crowding = job.points.map_or(1.0, |points| (FEW_POINTS * trial.count) as f64 / points.len() as f64);
-            if trial.fit.separation >= Fit::CLEAR * crowding.max(1.0)
-                || (trial.fit.misfit <= MOST_MISFIT && stands_out(job, modes.values(), count, trial.count))
-                || (job.is_geometric && crowding <= 1.0 && has_steps(trial, modes.values(), count))
-            {
+            if is_convincing(job, trial, modes.values(), count) {
                 (count, largest_share) = (trial.count, trial.largest_share);
             }
         }
@@ -68,6 +67,21 @@ pub(super) fn choose(job: Job, form: Form, mut accuracy: f64) -> Result<(Choice,
     }
 }
 
+/// Whether a trial shows more clusters than the `known` ones.
+fn is_convincing(job: Job, &Trial { count, fit, .. }: &Trial, values: &[f64], known: usize) -> bool {
+    // A few neighbouring points always stick together, so small clusters of them need more. A point with one edge is a copy.
+    let distinct = || (0..job.graph.node_count()).filter(|&node| job.graph.neighbors(node).len() > 1).count();
+    let crowding = job.points.map_or(0.0, |_| (FEW_POINTS * count).max(SMALL_SAMPLE) as f64 / distinct().max(1) as f64);
+    let separation = fit.separation / crowding.max(1.0);
+    // Unlike the separation, this does not fade as touching clusters are sampled more densely.
+    let new_misfit = fit.misfit * count as f64 / (count - known) as f64;
+    let has_steps = job.is_geometric && new_misfit <= STEP_MISFIT;
+    let may_be_chance = job.points.is_some() && new_misfit > WAVE_MISFIT && separation < CHANCE_SEPARATION;
+    (separation >= Fit::CLEAR && !may_be_chance)
+        || (has_steps && crowding <= 1.0 && values[count] >= 2.0 * values[count - 1])
+        || (fit.misfit <= MOST_MISFIT && stands_out(job, values, known, count))
+}
+
 /// Whether the gap after `count` values is wider than it could be with only `known` clusters.
 fn stands_out(job: Job, values: &[f64], known: usize, count: usize) -> bool {
     if job.is_geometric {
@@ -78,12 +92,6 @@ fn stands_out(job: Job, values: &[f64], known: usize, count: usize) -> bool {
             .get(count + NOISE_GAPS)
             .is_some_and(|last| values[count] - values[count - 1] >= 2.0 * (last - values[count]))
     }
-}
-
-/// Whether the vectors beyond those of the `known` clusters are steps, as opposed to the waves of a manifold, and end
-/// at a gap. Unlike the separation, this does not fade as touching clusters are sampled more densely.
-fn has_steps(&Trial { count, fit, .. }: &Trial, values: &[f64], known: usize) -> bool {
-    fit.misfit * count as f64 <= STEP_MISFIT * (count - known) as f64 && values[count] >= 2.0 * values[count - 1]
 }
 
 /// Whether the eigenvalues lie flat, as they do when there are more clusters than values.

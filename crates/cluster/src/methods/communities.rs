@@ -12,8 +12,6 @@ use crate::{Error, Objective, RefineOptions, Tally};
 /// On a graph, the resolution is one of these times the root of the share of weight that the start cuts.
 const BACKED_RESOLUTION: f64 = 0.5;
 const DOUBTFUL_RESOLUTION: f64 = 2.25;
-/// The least separation of a start that the spectrum backs.
-const BACKED: f64 = Fit::CLEAR / 2.0;
 /// The weight in the cost of the clusters' mean cut(A) / vol(A).
 const LEAK_WEIGHT: f64 = 0.4;
 
@@ -24,7 +22,7 @@ pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> 
     let resolution = if job.points.is_some() {
         // The cut of points depends on how many there are, so only its relative change is weighed against the balance.
         (cut_share * count as f64).min(1.0)
-    } else if fit.is_some_and(|fit| fit.separation >= BACKED) {
+    } else if fit.is_some_and(|fit| fit.is_backed()) {
         BACKED_RESOLUTION * cut_share.sqrt()
     } else {
         // In a small world the start may cut little only because it leaves the whole core in one cluster.

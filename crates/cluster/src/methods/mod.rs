@@ -104,6 +104,12 @@ pub(crate) fn run(job: Job) -> Result<Found, Error> {
     Ok(Found { partitions, modes, candidates, splits: tree.map_or(Vec::new(), |tree| tree.splits) })
 }
 
+/// One cluster for each component, however many there are.
+pub(crate) fn components(job: Job) -> Result<Found, Error> {
+    let modes = job.modes(Form::SYMMETRIC, 2, START_ACCURACY)?;
+    Ok(Found { partitions: vec![job.graph.components().labels], modes, candidates: Vec::new(), splits: Vec::new() })
+}
+
 fn cut_tree(job: Job, tree: &Tree, count: usize) -> Result<Vec<u32>, Error> {
     if tree.splits.len() + 1 < count {
         return Err(Error::NoSeparator { found: tree.splits.len() + 1, count });

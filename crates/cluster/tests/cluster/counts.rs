@@ -66,3 +66,20 @@ fn one_cloud_of_points_is_one_cluster_and_touching_clouds_are_several() {
     let square = (0..1000).map(|_| [random.random(), random.random()]).collect();
     assert_eq!(run_on_points(square, &ClusterOptions::default()).partitions[0].sizes.len(), 1);
 }
+
+#[test]
+fn separate_components_count_beyond_the_limit() {
+    let edges: Vec<_> = (0..300).flat_map(|part| clique(5 * part..5 * part + 5)).collect();
+    let found = run(&Graph::from_edges(1500, &edges).unwrap(), &ClusterOptions::default());
+    assert_eq!(found.partitions[0].sizes, [5; 300]);
+}
+
+#[test]
+fn chance_gaps_in_a_small_cloud_are_rarely_taken_for_clusters() {
+    let is_split = |&seed: &u64| {
+        let mut random = random(seed);
+        let cloud = (0..60 + 10 * seed).map(|_| [normal(&mut random), normal(&mut random)]).collect();
+        run_on_points(cloud, &ClusterOptions::default()).partitions[0].sizes.len() > 1
+    };
+    assert!((0..20).filter(is_split).count() <= 1);
+}

@@ -92,3 +92,11 @@ fn rows_and_columns_of_bipartite_data_are_clustered_together() {
         assert!(ari(run(&graph, &options).labels(), &truth) > 0.98, "{options:?}");
     }
 }
+
+#[test]
+fn a_middling_component_is_a_cluster_only_if_the_rest_does_not_divide() {
+    for (groups, sizes) in [(1, [1000, 40]), (2, [500, 500])] {
+        let edges = [edges_of(&planted(1000, groups, 0.02).0), clique(1000..1040), clique(1040..1043)].concat();
+        assert_eq!(run(&Graph::from_edges(1043, &edges).unwrap(), &with(Method::Auto, 2)).partitions[0].sizes, sizes);
+    }
+}
