@@ -12,13 +12,16 @@ use crate::{Error, Objective, RefineOptions, Tally};
 /// On a graph, the resolution is one of these times the root of the share of weight that the start cuts.
 const BACKED_RESOLUTION: f64 = 0.5;
 const DOUBTFUL_RESOLUTION: f64 = 2.25;
+/// A start gets the full resolution of 1 if the cluster at an edge is, on average, this many times the mean cluster.
+const LOPSIDED: f64 = 4.0;
 /// The weight in the cost of the clusters' mean cut(A) / vol(A).
 const LEAK_WEIGHT: f64 = 0.4;
 
 pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> Result<Vec<u32>, Error> {
     let fit = Fit::new(job.graph, modes, &start, count);
     let clusters = Tally::of_clusters(job.graph, &start, count);
-    let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), clusters.iter().map(|set| set.volume).sum());
+    let volume = clusters.iter().map(|set| set.volume).sum();
+    let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), volume);
     let resolution = if job.points.is_some() {
         // The cut of points depends on how many there are, so only its relative change is weighed against the balance.
         (cut_share * count as f64).min(1.0)
@@ -26,7 +29,9 @@ pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> 
         BACKED_RESOLUTION * cut_share.sqrt()
     } else {
         // In a small world the start may cut little only because it leaves the whole core in one cluster.
-        (DOUBTFUL_RESOLUTION * cut_share.sqrt()).max(if job.is_geometric { 0.0 } else { 1.0 })
+        let imbalance = count as f64 * clusters.iter().map(|set| ratio(set.volume, volume).powi(2)).sum::<f64>();
+        let least = if job.is_geometric { 0.0 } else { (imbalance / LOPSIDED).min(1.0) };
+        least.max(DOUBTFUL_RESOLUTION * cut_share.sqrt())
     };
     let is_settled = fit.is_some_and(|fit| fit.is_clear() || (!job.is_geometric && fit.is_stable()));
     let options = RefineOptions {
