@@ -190,15 +190,10 @@ pub(crate) fn search(
     } else if space.len() < 2 || space.dimensions() > cells::MOST_DIMENSIONS || inverted::is_cheaper(space) {
         (inverted::search(space, goal, monitor)?, SearchMethod::InvertedIndex, None)
     } else {
-        let index = cells::Index::new(space, options.seed);
         let may_miss = options.recall < 1.0 && space.len().min(space.askers().len()) > MOST_POINTS_ALWAYS_EXACT;
-        let approximate = match goal.count.filter(|_| may_miss) {
-            Some(count) => index.approximate(count, options, monitor)?,
-            None => None,
-        };
-        match approximate {
-            Some((lists, recall)) => (lists, SearchMethod::NearCells, Some(recall)),
-            None => (index.exact(goal, monitor)?, SearchMethod::AllCells, None),
+        match cells::search(space, goal, may_miss, options, monitor)? {
+            (lists, None) => (lists, SearchMethod::AllCells, None),
+            (lists, recall) => (lists, SearchMethod::NearCells, recall),
         }
     };
     Ok((lists, SearchReport { method, recall, duplicates: 0 }))

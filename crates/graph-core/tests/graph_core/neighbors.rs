@@ -111,8 +111,8 @@ fn scale_shift_and_number_type_change_no_neighbour() {
     }
 }
 
-fn manifold(points: usize) -> Points<'static> {
-    Cloud { shape: Shape::Manifold, points, dimensions: 32, groups: 10, ..Cloud::default() }.generate().unwrap().0
+fn manifold(points: usize, dimensions: usize) -> Points<'static> {
+    Cloud { shape: Shape::Manifold, points, dimensions, groups: 10, ..Cloud::default() }.generate().unwrap().0
 }
 
 fn true_recall(found: &Neighbors, known: &[Vec<f64>], asked: &[Vec<f64>], skips: bool, metric: Metric) -> f64 {
@@ -127,7 +127,7 @@ fn true_recall(found: &Neighbors, known: &[Vec<f64>], asked: &[Vec<f64>], skips:
 
 #[test]
 fn approximate_search_meets_and_reports_its_recall() {
-    let points = manifold(10_000);
+    let points = manifold(10_000, 32);
     let known = rows(&points);
     for (metric, recall) in [(Metric::Euclidean, 0.99), (Metric::Cosine, 0.99), (Metric::Euclidean, 0.8)] {
         let (found, report) =
@@ -141,11 +141,30 @@ fn approximate_search_meets_and_reports_its_recall() {
 
 #[test]
 fn approximate_queries_meet_the_recall() {
-    let all = manifold(18_000);
+    let all = manifold(18_000, 96);
     let [points, queries] = [0..9000, 9000..18_000].map(|range| all.select(&range.collect::<Vec<_>>()));
     let (found, report) = nearest_among(&points, &queries, 10, &SearchOptions::default(), &Silent).unwrap();
     assert_eq!(report.method, SearchMethod::NearCells);
     assert!(true_recall(&found, &rows(&points), &rows(&queries), false, Metric::Euclidean) >= 0.99);
+}
+
+/// The manifold is searched in a projection. In the other set, a small dense group hides in it, whose
+/// neighbours depend on every dimension, so the projection must be given up.
+#[test]
+fn wide_points_meet_the_recall_whether_or_not_they_are_flat() {
+    let flat = manifold(8400, 100);
+    let centre = flat.row(0);
+    let mut rough = rows(&flat);
+    for (row, noise) in rough.iter_mut().zip(uniform(1000 * 100, 1).chunks(100)) {
+        *row = centre.iter().zip(noise).map(|(centre, noise)| centre + 0.01 * noise).collect();
+    }
+    for points in [flat, Points::dense(rough.concat(), 100).unwrap()] {
+        let search = || nearest_neighbors(&points, 10, &SearchOptions::default(), &Silent).unwrap();
+        let ((found, report), known) = (on_threads(3, search), rows(&points));
+        let measured = true_recall(&found, &known, &known, true, Metric::Euclidean);
+        assert!(measured >= 0.99 && report.recall.is_none_or(|recall| (recall - measured).abs() < 0.006), "{measured}");
+        assert!(found == on_threads(1, search).0);
+    }
 }
 
 #[test]

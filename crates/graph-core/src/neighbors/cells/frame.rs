@@ -18,6 +18,24 @@ pub(super) struct Table {
 }
 
 impl Table {
+    pub fn zeros(rows: usize, dimensions: usize) -> Self {
+        let stride = dimensions.div_ceil(LANES);
+        Self { values: vec![[0.0; LANES]; rows * stride], stride }
+    }
+
+    /// The length of a row with its padding.
+    pub fn width(&self) -> usize {
+        self.stride * LANES
+    }
+
+    pub fn values(&self) -> &[f32] {
+        self.values.as_flattened()
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        self.values.as_flattened_mut()
+    }
+
     pub fn len(&self) -> usize {
         self.values.len() / self.stride
     }
@@ -44,6 +62,8 @@ pub(super) struct Frame<'a> {
     origin: Vec<f64>,
     /// What a distance in the space is multiplied by.
     pub zoom: f64,
+    /// The rows of all points and guests, if the frame has fewer dimensions than the space.
+    pub projected: Option<Table>,
 }
 
 impl<'a> Frame<'a> {
@@ -59,17 +79,29 @@ impl<'a> Frame<'a> {
             *values.select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1
         };
         let origin = (0..space.dimensions()).map(median).collect();
-        Self { space, origin, zoom: power_of_two_towards(space.largest(), 45) }
+        Self { space, origin, zoom: power_of_two_towards(space.largest(), 45), projected: None }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.projected.as_ref().map_or(self.origin.len(), Table::width)
+    }
+
+    /// A squared distance of the space in the frame's unit.
+    pub fn zoomed(&self, squared: f64) -> f32 {
+        (squared.sqrt() * self.zoom).powi(2) as f32
     }
 
     /// A table of rows of zeros.
     pub fn table(&self, rows: usize) -> Table {
-        let stride = self.origin.len().div_ceil(LANES);
-        Table { values: vec![[0.0; LANES]; rows * stride], stride }
+        Table::zeros(rows, self.dimensions())
     }
 
     /// Replaces the rows of a table by those of some points.
     pub fn read(&self, points: &[u32], table: &mut Table) {
+        if let Some(projected) = &self.projected {
+            table.values.clear();
+            return points.iter().for_each(|&point| table.push(projected.row(point as usize)));
+        }
         table.values.resize(points.len() * table.stride, [0.0; LANES]);
         let mut exact = vec![0.0; self.origin.len()];
         vectorized(

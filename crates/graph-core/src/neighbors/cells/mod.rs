@@ -11,13 +11,14 @@ mod frame;
 mod kernel;
 mod partition;
 mod recall;
+mod reduce;
 mod scan;
 
 use monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use super::found::Run;
-use super::{Goal, Lists, Space};
+use super::{Goal, Lists, SearchOptions, Space};
 use crate::simd::{bits_where, vectorized};
 use codes::{BATCH_ROWS, Batch, Block, SMALLEST_STEP};
 use frame::Frame;
@@ -29,13 +30,37 @@ use scan::Scan;
 pub(super) const MOST_DIMENSIONS: usize = 1 << 17;
 const GUESTS_PER_TASK: usize = 512;
 
+/// The lists, and their measured recall unless they are exact.
+pub(super) fn search(
+    space: &Space,
+    goal: Goal,
+    may_miss: bool,
+    options: &SearchOptions,
+    monitor: &dyn Monitor,
+) -> Result<(Lists, Option<f64>), Cancelled> {
+    let Some(count) = goal.count.filter(|_| may_miss) else {
+        return Ok((Index::new(space, options.seed).exact(goal, monitor)?, None));
+    };
+    if let Some(index) = Index::reduced(space, options.seed)
+        && let Some((lists, recall)) = index.approximate(count, options, monitor)?
+    {
+        return Ok((lists, Some(recall)));
+    }
+    let index = Index::new(space, options.seed);
+    Ok(match index.approximate(count, options, monitor)? {
+        Some((lists, recall)) => (lists, Some(recall)),
+        None => (index.exact(goal, monitor)?, None),
+    })
+}
+
 /// How far an approximate search looks.
 #[derive(Clone, Copy, Debug)]
 struct Effort {
     reach: f32,
     /// Only so many of the cells around a point's own are considered.
     breadth: usize,
-    /// See [`Scan::new`].
+    /// This and the next are as in [`Scan::new`].
+    shortlist: usize,
     certain: bool,
 }
 
@@ -52,7 +77,7 @@ fn centre_term(squared: f32) -> f32 {
 }
 
 /// The points of a space, divided into cells and encoded.
-pub(super) struct Index<'a> {
+struct Index<'a> {
     frame: Frame<'a>,
     partition: Partition,
     blocks: Vec<Block>,
@@ -64,7 +89,18 @@ pub(super) struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(space: &'a Space<'a>, seed: u64) -> Self {
-        let frame = Frame::new(space);
+        Self::of_frame(Frame::new(space), seed)
+    }
+
+    /// An index in fewer dimensions, if those describe the points. It serves only an approximate search.
+    pub fn reduced(space: &'a Space<'a>, seed: u64) -> Option<Self> {
+        let mut frame = Frame::new(space);
+        frame.projected = Some(reduce::project(&frame, seed)?);
+        Some(Self::of_frame(frame, seed))
+    }
+
+    fn of_frame(frame: Frame<'a>, seed: u64) -> Self {
+        let space = frame.space;
         // Below some 500 points a visit is mostly overhead, but small sets need cells for every thread. Growing the
         // cells with a large set keeps the work between all pairs of centres linear in the points.
         let root = space.len().isqrt();
@@ -73,7 +109,7 @@ impl<'a> Index<'a> {
             || frame.table(0),
             |rows, (cell, members)| {
                 frame.read(members, rows);
-                Block::new(rows, partition.centres.row(cell), space.dimensions())
+                Block::new(rows, partition.centres.row(cell), frame.dimensions())
             },
         );
         let blocks = blocks.collect();
@@ -103,7 +139,7 @@ impl<'a> Index<'a> {
 
     pub fn exact(&self, goal: Goal, monitor: &dyn Monitor) -> Result<Lists, Cancelled> {
         let tasks = self.groups().into_par_iter().with_max_len(1).map(|(home, askers)| {
-            let mut scan = Scan::new(self, askers, goal, true);
+            let mut scan = Scan::new(self, askers, goal, goal.count.unwrap_or(0), true);
             let queries: Vec<u32> = (0..askers.len() as u32).collect();
             for cell in self.partition.cells_around(home, usize::MAX) {
                 scan.visit(cell as usize, &queries);
@@ -125,16 +161,17 @@ impl<'a> Index<'a> {
 
     #[inline(always)]
     fn probe_from(&self, home: usize, askers: &[u32], count: usize, effort: Effort) -> Run {
-        let mut scan = Scan::new(self, askers, Goal::nearest(count), effort.certain);
-        let encode = |_| Block::new(&scan.rows, self.partition.centres.row(home), self.frame.space.dimensions());
+        let mut scan = Scan::new(self, askers, Goal::nearest(count), effort.shortlist, effort.certain);
+        let encode = |_| Block::new(&scan.rows, self.partition.centres.row(home), self.frame.dimensions());
         let guests = self.guests.as_ref().map(encode);
         let block = guests.as_ref().unwrap_or(&self.blocks[home]);
         let mut queries: Vec<u32> = (0..askers.len() as u32).collect();
         scan.visit(home, &queries);
         let mut batch = Batch::new();
         let mut radii: Vec<f32> = scan.limits.iter().map(|&limit| radius_term(limit)).collect();
-        // A point reaches every cell until it has its neighbours, and no cell is empty, so `count` more are enough.
-        for cells in self.partition.cells_around(home, effort.breadth.max(count + 1))[1..].chunks(BATCH_ROWS) {
+        // A point reaches every cell until it has its neighbours, and no cell is empty, so a shortlist of cells is enough.
+        for cells in self.partition.cells_around(home, effort.breadth.max(effort.shortlist + 1))[1..].chunks(BATCH_ROWS)
+        {
             batch.multiply(block, &self.partition.centres, cells, |_, _| true);
             for (cell, scale, products) in batch.results() {
                 let reach = effort.reach * centre_term(scale.norm);

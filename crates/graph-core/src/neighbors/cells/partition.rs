@@ -49,7 +49,7 @@ impl Partition {
             || (frame.table(0), Batch::new()),
             |(rows, batch), (cell, members)| {
                 frame.read(members, rows);
-                let block = Block::new(rows, self.centres.row(cell), frame.space.dimensions());
+                let block = Block::new(rows, self.centres.row(cell), frame.dimensions());
                 nearest_centres(&block, &self.centres, &self.cells_around(cell, RIVALS), batch)
             },
         );
@@ -101,8 +101,7 @@ fn split(frame: &Frame, points: Vec<u32>, size: usize, seed: u64) -> Vec<Vec<u32
     frame.read(&sample, &mut rows);
     frame.read(&sample[..children], &mut centres);
     let origin: &[Lanes] = rows.row(0);
-    let (block, all): (_, Vec<u32>) =
-        (Block::new(&rows, origin, frame.space.dimensions()), (0..children as u32).collect());
+    let (block, all): (_, Vec<u32>) = (Block::new(&rows, origin, frame.dimensions()), (0..children as u32).collect());
     for _ in 0..TRAINING_STEPS {
         centres = means(frame, &rows, &nearest_centres(&block, &centres, &all, &mut batch)[..sample.len()], centres);
     }
@@ -125,7 +124,7 @@ fn assign(frame: &Frame, points: &[u32], origin: &[Lanes], centres: &Table) -> V
         || (frame.table(0), Batch::new()),
         |(rows, batch), points| {
             frame.read(points, rows);
-            let mut labels = nearest_centres(&Block::new(rows, origin, frame.space.dimensions()), centres, &all, batch);
+            let mut labels = nearest_centres(&Block::new(rows, origin, frame.dimensions()), centres, &all, batch);
             labels.truncate(points.len());
             labels
         },

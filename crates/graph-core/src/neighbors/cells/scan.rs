@@ -25,6 +25,7 @@ const SLACK: f32 = 1e-4;
 pub(super) struct Scan<'a> {
     index: &'a Index<'a>,
     goal: Goal,
+    shortlist: usize,
     /// κ in the formula above.
     doubt: f32,
     points: &'a [u32],
@@ -41,29 +42,37 @@ pub(super) struct Scan<'a> {
     pending: Vec<(u32, u32, f32)>,
     found: Vec<Found>,
     batch: Batch,
+    /// In a projection without a shortlist: for each query, the squared distance there of every point measured.
+    pub measured: Vec<Vec<f32>>,
 }
 
 impl<'a> Scan<'a> {
+    /// Only the `shortlist` nearest in the frame are measured. That loses nothing if it is the goal's count, unless the
+    /// frame is a projection. A shortlist of 0 loses nothing in any frame: each visit is then measured at once, and the
+    /// true distances set the limits.
+    ///
     /// With `certain`, the bounds hold whatever the data, at the cost of measuring more points.
-    pub fn new(index: &'a Index<'a>, points: &'a [u32], goal: Goal, certain: bool) -> Self {
+    pub fn new(index: &'a Index<'a>, points: &'a [u32], goal: Goal, shortlist: usize, certain: bool) -> Self {
         let frame = &index.frame;
         let mut rows = frame.table(0);
         frame.read(points, &mut rows);
-        let (origin, dimensions) = (frame.table(1), frame.space.dimensions() as f32);
+        let (origin, dimensions) = (frame.table(1), frame.dimensions() as f32);
+        // A projected coordinate is a sum, with a rounding for each term.
+        let roundings = if frame.projected.is_some() { frame.space.dimensions() as f32 } else { 1.0 };
         let allowance = |query| {
-            let rounding = 16.0 * f32::EPSILON.powi(2) * squared(rows.row(query), origin.row(0));
+            let rounding = 16.0 * roundings * f32::EPSILON.powi(2) * squared(rows.row(query), origin.row(0));
             (rounding + dimensions * SMALLEST_STEP.powi(2)) / SLACK
         };
         let allowances: Vec<f32> = (0..points.len()).map(allowance).collect();
-        let radius = (goal.squared_radius.sqrt() * frame.zoom).powi(2) as f32;
-        let count = goal.count.unwrap_or(0);
-        let mut uppers = vec![f32::NEG_INFINITY; count.next_multiple_of(LANES) + 1 - count];
-        uppers.resize(uppers.len() + count, f32::INFINITY);
+        let radius = frame.zoomed(goal.squared_radius);
+        let mut uppers = vec![f32::NEG_INFINITY; shortlist.next_multiple_of(LANES) + 1 - shortlist];
+        uppers.resize(uppers.len() + shortlist, f32::INFINITY);
         let mut limits: Vec<f32> = allowances.iter().map(|allowance| widen(radius, *allowance)).collect();
         limits.resize(points.len().next_multiple_of(WIDTH), f32::NAN);
         Self {
             index,
             goal,
+            shortlist,
             doubt: if certain { 1.01 * dimensions.sqrt() } else { USUAL_DOUBT },
             points,
             rows,
@@ -74,6 +83,7 @@ impl<'a> Scan<'a> {
             pending: Vec::new(),
             found: points.iter().map(|_| Found::new(goal)).collect(),
             batch: Batch::new(),
+            measured: vec![Vec::new(); if shortlist == 0 && frame.projected.is_some() { points.len() } else { 0 }],
         }
     }
 
@@ -84,7 +94,7 @@ impl<'a> Scan<'a> {
                 #[inline(always)]
                 || self.visit_batch(cell, queries),
             );
-            if self.pending.len() > MOST_PENDING {
+            if self.pending.len() > MOST_PENDING || !self.measured.is_empty() {
                 self.measure_pending();
             }
         }
@@ -122,7 +132,7 @@ impl<'a> Scan<'a> {
                         continue;
                     }
                     self.pending.push((query as u32, point, lowers[at]));
-                    if self.goal.count.is_some() {
+                    if self.shortlist > 0 {
                         insert(uppers, lowers[at] + 2.0 * (per_step * steps[at] + per_length * lengths[at] + fixed));
                         limit = widen(uppers[uppers.len() - 1], self.allowances[query]);
                     }
@@ -141,6 +151,13 @@ impl<'a> Scan<'a> {
             }
             let squared = space.squared(self.points[query as usize] as usize, point as usize);
             self.found[query as usize].offer(squared, point);
+        }
+        let frame = &self.index.frame;
+        if let Some(projected) = frame.projected.as_ref().filter(|_| !self.measured.is_empty()) {
+            for (query, point) in self.pending.iter().map(|entry| (entry.0 as usize, entry.1 as usize)) {
+                self.measured[query].push(squared(self.rows.row(query), projected.row(point)));
+                self.limits[query] = widen(frame.zoomed(self.found[query].bound), self.allowances[query]);
+            }
         }
         self.pending.clear();
     }
