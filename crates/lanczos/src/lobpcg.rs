@@ -73,7 +73,7 @@ impl<'a> Iteration<'a> {
         let count = self.options.count;
         for step in 0..STEPS_PER_CYCLE {
             let residuals = self.residuals(work);
-            let limits = self.options.tolerance.limits(&self.values[..count]);
+            let limits = self.options.tolerance.value_limits(&self.values[..count]);
             let mut active: Vec<_> = (0..count).filter(|&j| residuals[j] > 0.9 * limits[j]).collect();
             work.residual = active.iter().map(|&j| residuals[j]).fold(0.0, f64::max);
             let progress = Progress { done: count - active.len(), total: count, residual: Some(work.residual) };

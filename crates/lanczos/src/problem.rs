@@ -19,7 +19,8 @@ pub enum Reference {
 pub struct Tolerance {
     /// No residual is above this.
     pub absolute: f64,
-    /// Tightens the limit for small eigenvalues. The relative error of λ is about the square of this.
+    /// Tightens the limit for small eigenvalues. With [`Reference::Own`], the relative error of λ is at most about
+    /// ten times the square of this.
     pub relative: f64,
     /// The relative limit goes no lower. Keep it above the rounding error of a product, about 1e-15 ‖A‖.
     pub floor: f64,
@@ -43,6 +44,14 @@ impl Tolerance {
             if value.abs() < self.negligible { self.floor.max(100.0 * self.negligible) } else { self.floor }
         };
         values.iter().map(|&value| (self.relative * reference(value)).max(floor(value)).min(self.absolute)).collect()
+    }
+
+    /// The error that each eigenvalue may have.
+    ///
+    /// Within a tight cluster it is as large as the residual and not its square, so the solvers iterate on to this.
+    pub(crate) fn value_limits(&self, values: &[f64]) -> Vec<f64> {
+        let factor = if self.reference == Reference::Own { (25.0 * self.relative).min(1.0) } else { 1.0 };
+        Self { relative: factor * self.relative, ..*self }.limits(values)
     }
 
     /// The largest ratio of a residual to its limit: at most 1 once all pairs have converged.

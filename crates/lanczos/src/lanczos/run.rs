@@ -127,7 +127,7 @@ impl Run<'_> {
             leading.partition_point(|&value| !amplified(largest / DYNAMIC_RANGE) || value > largest / DYNAMIC_RANGE);
         let values: Vec<_> = leading[..count].iter().map(|&value| transform.eigenvalue(value)).collect();
         let (mut errors, mut open) = (self.options.tolerance.limits(&values), Vec::new());
-        let mut leading_converged = count;
+        let (value_limits, mut leading_converged) = (self.options.tolerance.value_limits(&values), count);
         for (j, limit) in errors.iter_mut().enumerate() {
             let (ritz_value, ritz_residual) = (leading[j], projection.residuals[j]);
             let residual = transform.residual(ritz_value, ritz_residual);
@@ -136,7 +136,8 @@ impl Run<'_> {
             let above_bar = transform.eigenvalue(ritz_value + 10.0 * ritz_residual) > self.bar
                 && ritz_residual <= 1e-4 * ritz_value.abs();
             let near_error = (values[j] - transform.eigenvalue(ritz_value + ritz_residual)).abs();
-            let converged = residual <= 0.5 * *limit && near_error <= *limit || ritz_residual <= rounding || above_bar;
+            let converged =
+                residual <= 0.5 * *limit && near_error <= value_limits[j] || ritz_residual <= rounding || above_bar;
             if !(converged && residual.is_finite()) {
                 open.push(residual);
                 leading_converged = leading_converged.min(j);

@@ -81,7 +81,7 @@ fn reduced_guesses(
         return Ok(None);
     }
     let pencil = inverse.reduced(depth);
-    let relative = 0.3 * options.tolerance.relative.min(1e-2);
+    let relative = options.tolerance.relative.min(3e-3);
     let tolerance = Tolerance {
         absolute: 0.3 * options.tolerance.absolute,
         relative,

@@ -46,8 +46,8 @@ pub(super) fn sharpen(pencil: &Pencil, pairs: &mut Eigenpairs, options: &Options
     let inverse = NegatedInverse(LinearSystem::new(&pencil.graph, Some(&ground))?, nodes);
     let tolerance = Tolerance {
         absolute: f64::INFINITY,
-        relative: 1e-7,
-        reference: Reference::Own,
+        relative: 1e-9,
+        reference: Reference::Largest,
         ..Tolerance::absolute(1e-10 / shift)
     };
     let locked = null_vector.as_ref();

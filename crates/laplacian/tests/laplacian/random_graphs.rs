@@ -110,3 +110,17 @@ fn a_few_eigenvalues_far_below_the_rest_do_not_overflow_the_filter() {
         );
     }
 }
+
+#[test]
+fn a_tight_cluster_of_eigenvalues_keeps_six_digits() {
+    // Equal tails on different nodes give nearly equal eigenvalues.
+    for seed in 0..4 {
+        let link = |node: usize| (node, if node.is_multiple_of(50) { node / 50 * 7 } else { node - 1 }, 1.0);
+        let graph = from_edges(700, edges(&random(200, 1500, 200, 0.0, seed)).chain((200..700).map(link)));
+        let expected = dense_eigenvalues(&graph, Kind::Combinatorial, 0.0);
+        for (solver, count) in [(Solver::Auto, 2), (Solver::ShiftInvert, 3), (Solver::Lobpcg, 2)] {
+            let options = EigenOptions { laplacian: Kind::Combinatorial, solver, ..EigenOptions::new(count) };
+            assert_spectrum(&graph, &options, &expected);
+        }
+    }
+}
