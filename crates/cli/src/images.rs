@@ -32,7 +32,8 @@ pub struct ImageArgs {
 #[command(next_help_heading = "Building a graph from an image")]
 pub struct SegmentArgs {
     /// Cluster about so many patches of like pixels; 0 clusters the pixels themselves
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SUPERPIXELS, requires = "image")]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SUPERPIXELS)]
+    #[arg(conflicts_with_all = ["graph", "points", "neighbor_lists"])]
     superpixels: usize,
 }
 

@@ -50,9 +50,8 @@ fn by_definition(points: &Points, options: &GraphOptions) -> Vec<Vec<f64>> {
 
 fn any_options() -> impl Strategy<Value = GraphOptions> {
     use Weighting::*;
-    let connections = vec![Connection::Nearest, Connection::Mutual, Connection::Ball { radius: 0.9 }, Connection::Full];
-    let weightings =
-        vec![Adaptive, Binary, Gaussian { sigma: None }, Gaussian { sigma: Some(0.7) }, LocalScaling, Cosine];
+    let connections = [Connection::Nearest, Connection::Mutual, Connection::Ball { radius: 0.9 }, Connection::Full];
+    let weightings = [Adaptive, Binary, Gaussian { sigma: None }, Gaussian { sigma: Some(0.7) }, LocalScaling, Cosine];
     let [connection, weighting] = [connections.len(), weightings.len()].map(|count| 0..count);
     (connection, weighting, 7..12usize, 0..3u8).prop_map(move |(connection, weighting, neighbors, halves)| {
         let metric = if weightings[weighting] == Cosine { Metric::Cosine } else { Metric::Euclidean };
