@@ -41,6 +41,10 @@ const HEAVIER: f64 = 1.15;
 /// The last stage's γ is the share of the weight that is cut, and this times as much among hubs with rare seeds.
 const HUB_ABSORPTION: f64 = 3.0;
 const LEAST_ABSORPTION: f64 = 0.01;
+/// Where more than this share of the nodes are seeds, γ falls, so that most walks end at one.
+const DENSE_SEEDS: f64 = 0.03;
+/// Among hubs a seed holds a walk like so many mean edges, so that a seeded hub does not decide for all its neighbours.
+const HUB_GRIP: f64 = 3.0;
 
 pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     let (nodes, volume) = (problem.len() as f64, problem.degrees.iter().sum::<f64>());
@@ -72,8 +76,13 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
             labels = alike;
         }
     }
-    let absorption = if has_hubs && density <= RARE_SEEDS { HUB_ABSORPTION * cut } else { cut };
-    Ok(problem.decide(heat.absorb(&labels, absorption.max(LEAST_ABSORPTION))?, record))
+    let absorption = match has_hubs && density <= RARE_SEEDS {
+        true => HUB_ABSORPTION * cut,
+        // A walk that crosses borders at every other step knows nothing by the time that it finds a seed.
+        false => cut * (DENSE_SEEDS / density).max(2.0 * cut * cut).min(1.0),
+    };
+    let grip = if has_hubs { HUB_GRIP * volume / problem.graph.targets().len() as f64 } else { f64::INFINITY };
+    Ok(problem.decide(heat.absorb(&labels, absorption.max(LEAST_ABSORPTION), grip)?, record))
 }
 
 /// The share of the weight that joins different classes.

@@ -57,16 +57,23 @@ impl<'a> Heat<'a> {
         Ok(Field { block: result, places: &self.walk.places })
     }
 
-    /// (L + γD) Y = γD · (the first block), but for the `fixed` seeds, by Chebyshev iteration from the second block.
-    fn relax(&mut self, gamma: f64, fixed: &[(usize, usize)]) -> Result<(), Cancelled> {
+    /// (L + γD) Y = γD · (the first block), by Chebyshev iteration from the second block.
+    ///
+    /// Each of `held` is a place, and the share of its row that is the first block's whatever its neighbours hold.
+    fn relax(&mut self, gamma: f64, held: &[(usize, f32)]) -> Result<(), Cancelled> {
         let Self { problem, walk, blocks: [prior, current, older] } = self;
         let (radius, mut weight) = (1.0 / (1.0 + gamma), 1.0);
         let total = (DIGITS / (2.0 * gamma).sqrt()).ceil() as usize + 2;
         for done in 0..total {
+            let before: Vec<_> = held.iter().flat_map(|&(place, _)| older.row(place)).copied().collect();
             walk.step(current, older, prior, [weight * radius, 1.0 - weight, weight * (1.0 - radius)]);
             std::mem::swap(current, older);
-            for place in fixed.iter().map(|seed| walk.places[seed.0] as usize) {
-                current.row_mut(place).copy_from_slice(prior.row(place));
+            for (&(place, share), before) in held.iter().zip(before.chunks_exact(prior.columns())) {
+                for (entry, (prior, before)) in
+                    current.row_mut(place).iter_mut().zip(prior.row(place).iter().zip(before))
+                {
+                    *entry += share * (before + weight as f32 * (prior - before) - *entry);
+                }
             }
             weight = 1.0 / (1.0 - radius * radius * if done == 0 { 0.5 } else { weight / 4.0 });
             problem.monitor.progress(Progress { done, total, residual: None })?;
@@ -94,15 +101,20 @@ impl<'a> Heat<'a> {
         Ok(Some(Field { block: &self.blocks[1], places: &self.walk.places }))
     }
 
-    /// Y = S at the seeds, and (L + γD) Y = γD · (the indicators of `labels`) elsewhere.
+    /// The chance of each of `labels` where a walk ends: at random after about 1/γ steps, or at a seed.
     ///
-    /// A walk ends at a seed, or at random after about 1/γ steps, and Y is the chance of each label where it ends.
-    pub fn absorb(mut self, labels: &[u32], gamma: f64) -> Result<Block, Cancelled> {
+    /// A seed stops a walk as an edge of weight `grip` would draw it, so always if that is infinite.
+    pub fn absorb(mut self, labels: &[u32], gamma: f64, grip: f64) -> Result<Block, Cancelled> {
         self.load(labels);
         let [prior, current, _] = &mut self.blocks;
         current.assign(prior.view());
-        self.relax(gamma, &self.problem.seeds)?;
-        let Self { problem, walk, blocks: [prior, current, older] } = self;
+        let hold = |&(node, _): &(usize, usize)| {
+            (self.walk.places[node] as usize, (1.0 + self.problem.degrees[node] / grip).recip() as f32)
+        };
+        let held: Vec<_> = self.problem.seeds.iter().map(hold).collect();
+        self.relax(gamma, &held)?;
+        let Self { problem, walk, blocks: [prior, mut current, older] } = self;
+        held.iter().for_each(|&(place, _)| current.row_mut(place).copy_from_slice(prior.row(place)));
         drop((prior, older));
         let mut scores = Block::zeros(problem.len(), problem.classes);
         scores.for_each_row(|node, row| {
