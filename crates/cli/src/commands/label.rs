@@ -16,10 +16,13 @@ use crate::status::Usage;
 
 /// The label of a node that no seed reaches.
 const UNKNOWN_NAME: &str = "unknown";
+/// The neighbours that a search misses are the farthest, whose edges weigh least, so labels need fewer of them.
+const RECALL: &str = "0.9";
 /// Copies of the scores that a method holds at the least.
 const BLOCKS_IN_MEMORY: f64 = 2.0;
 
 #[derive(clap::Args, serde::Serialize)]
+#[command(mut_arg("recall", |recall| recall.default_value(RECALL)))]
 pub struct Args {
     /// A table of node and label; a label is any text
     #[arg(long, value_name = "FILE")]
