@@ -83,7 +83,7 @@ impl AffinityArgs {
 
 /// The input that is the graph of some points.
 pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> Result<Input> {
-    let PointSet { name, points, ids, labels, mut changes, transform } = set;
+    let PointSet { name, points, ids, columns, labels, mut changes, transform } = set;
     if options.connection == Connection::Full {
         let job = format!("{name}: a fully connected graph of {} points", points.len());
         formats::require_memory(24.0 * (points.len() as f64).powi(2), job)
@@ -95,6 +95,7 @@ pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> 
     changes.extend(record(&report, session));
     Ok(Input {
         points: Some(points),
+        columns,
         recipe: Some((transform, kernel)),
         labels,
         ..Input::new(name, graph, ids, changes)

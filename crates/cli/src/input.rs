@@ -109,6 +109,8 @@ pub struct Input {
     pub changes: Vec<String>,
     /// The point of each node, if the graph was built from points.
     pub points: Option<Points<'static>>,
+    /// The names of their coordinates in the file, if it has any.
+    pub columns: Vec<String>,
     /// How the points came from the file, and how the graph came from them.
     pub recipe: Option<(Transform, Kernel)>,
     /// The image, if the graph was built from one.
@@ -218,6 +220,7 @@ impl Input {
             ids,
             changes,
             points: None,
+            columns: Vec::new(),
             recipe: None,
             picture: None,
             labels: None,

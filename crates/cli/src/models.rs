@@ -28,7 +28,8 @@ impl ModelArgs {
         session.monitor().phase("model");
         let (points, (transform, kernel)) =
             input.points.as_ref().zip(input.recipe.clone()).context("--save-model needs --points")?;
-        session.attach(path, Model::new(transform, points.view(), kernel, outcome())?.to_bytes());
+        let model = Model::new(transform, points.view(), kernel, outcome())?.with_columns(input.columns.clone());
+        session.attach(path, model.to_bytes());
         Ok(())
     }
 }

@@ -77,6 +77,8 @@ pub struct PointSet {
     pub name: String,
     pub points: Points<'static>,
     pub ids: NodeIds,
+    /// The names of the coordinates in the file, if it has any.
+    pub columns: Vec<String>,
     /// The label column.
     pub labels: Option<Texts>,
     /// All that was dropped, assumed or transformed on the way from the file.
@@ -106,13 +108,13 @@ impl PointArgs {
         let (id_column, label_column) = (self.id_column.clone(), self.label_column.clone());
         let source = session.open(path)?;
         let name = source.name().to_owned();
-        let LoadedPoints { points, ids, labels, format, changes } = read_for_good(
+        let LoadedPoints { points, ids, columns, labels, format, changes } = read_for_good(
             source,
             &PointOptions { format, header, id_column, label_column, ignored_columns: self.ignore_columns.clone() },
         )?;
         session.record("format", format);
         session.record("dimensions", points.dimensions());
-        Ok(PointSet { name, points, ids, labels, changes, transform: Transform::default() })
+        Ok(PointSet { name, points, ids, columns, labels, changes, transform: Transform::default() })
     }
 }
 
@@ -137,9 +139,9 @@ impl TransformArgs {
 
 /// Points for the rest of the run. If they lie in the source as they are, the source stays, which saves a copy.
 fn read_for_good(source: Source, options: &PointOptions) -> Result<LoadedPoints<'static>> {
-    let LoadedPoints { points, ids, labels, format, changes } = formats::read_points(&source, options)?;
+    let LoadedPoints { points, ids, columns, labels, format, changes } = formats::read_points(&source, options)?;
     Ok(match points.try_into_static() {
-        Some(points) => LoadedPoints { points, ids, labels, format, changes },
+        Some(points) => LoadedPoints { points, ids, columns, labels, format, changes },
         None => formats::read_points(Box::leak(Box::new(source)), options)?,
     })
 }

@@ -28,9 +28,10 @@ impl Model<'_> {
         if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
             return Err(Error::Damaged("its checksum does not match"));
         }
-        let Ok((Parts { transform, points, kernel, outcome }, [])) = postcard::take_from_bytes(body) else {
+        let Ok((Parts { transform, points, kernel, outcome, columns }, [])) = postcard::take_from_bytes(body) else {
             return Err(Error::Damaged("its parts cannot be read"));
         };
-        Model::new(transform, points, kernel, outcome).map_err(|_| Error::Damaged("its parts do not fit together"))
+        let model = Model::new(transform, points, kernel, outcome);
+        Ok(model.map_err(|_| Error::Damaged("its parts do not fit together"))?.with_columns(columns))
     }
 }

@@ -46,6 +46,10 @@ pub enum Error {
     Mismatch,
     #[error("the points have {found} coordinates, and the model was fitted on points with {expected}")]
     WrongDimensions { found: usize, expected: usize },
+    #[error(
+        "the column {found:?} stands where the model has {expected:?}; use the fitted names in their order, or no header"
+    )]
+    WrongColumn { found: String, expected: String },
     #[error(transparent)]
     Points(#[from] PointsError),
     #[error(transparent)]
@@ -63,6 +67,8 @@ struct Parts<'a> {
     points: Points<'a>,
     kernel: Kernel,
     outcome: Outcome,
+    /// The names of the input's columns, or nothing.
+    columns: Vec<String>,
 }
 
 impl<'a> Model<'a> {
@@ -71,7 +77,24 @@ impl<'a> Model<'a> {
         let count = points.len();
         let fits =
             kernel.fits(count) && outcome.fits(count) && transform.input_dimensions(points.dimensions()).is_some();
-        if fits { Ok(Self(Parts { transform, points, kernel, outcome })) } else { Err(Error::Mismatch) }
+        if fits {
+            Ok(Self(Parts { transform, points, kernel, outcome, columns: Vec::new() }))
+        } else {
+            Err(Error::Mismatch)
+        }
+    }
+
+    /// The same model, with the names of the columns that its points were read from.
+    pub fn with_columns(self, columns: Vec<String>) -> Self {
+        Self(Parts { columns, ..self.0 })
+    }
+
+    /// Refuses the names of new points' columns if they differ from the fitted ones. Either side may have none.
+    pub fn check_columns(&self, columns: &[String]) -> Result<(), Error> {
+        match columns.iter().zip(&self.0.columns).find(|(found, expected)| found != expected) {
+            Some((found, expected)) => Err(Error::WrongColumn { found: found.clone(), expected: expected.clone() }),
+            None => Ok(()),
+        }
     }
 
     /// The result for the points that the model was fitted on.

@@ -77,6 +77,17 @@ fn the_stored_model_of_format_1_opens_and_predicts() {
 }
 
 #[test]
+fn columns_must_have_the_fitted_names_if_both_sides_have_any() {
+    let names = |list: [&str; 3]| list.map(String::from).to_vec();
+    let unnamed = Model::from_bytes(STORED).unwrap();
+    let named = Model::from_bytes(&unnamed.clone().with_columns(names(["x", "y", "z"])).to_bytes()).unwrap();
+    let swapped = names(["y", "x", "z"]);
+    assert_eq!(named.check_columns(&swapped), Err(Error::WrongColumn { found: "y".into(), expected: "x".into() }));
+    assert_eq!(named.check_columns(&names(["x", "y", "z"])), Ok(()));
+    assert_eq!((named.check_columns(&[]), unnamed.check_columns(&swapped)), (Ok(()), Ok(())));
+}
+
+#[test]
 fn damaged_short_newer_and_foreign_files_are_refused() {
     for at in 0..STORED.len() {
         let mut changed = STORED.to_vec();

@@ -30,7 +30,8 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
         let source = session.open(&args.model)?;
         Model::from_bytes(source.bytes()).context(source.name().to_owned())?
     };
-    let PointSet { name, points, ids, labels, changes, .. } = args.file.load(session)?;
+    let PointSet { name, points, ids, columns, labels, changes, .. } = args.file.load(session)?;
+    model.check_columns(&columns).context(name.clone())?;
     let (prediction, report) = model.predict(&points, session.monitor()).context(name.clone())?;
     session.record("search", report);
     session.say(format_args!("{name}: {} points", points.len()));

@@ -93,9 +93,11 @@ fn models_keep_labels_coordinates_and_pseudotime() {
 
 #[test]
 fn wrong_models_and_points_are_refused() {
-    let folder = circles().0.with("flat.csv", "1,2\n").with("g.txt", "0 1\n");
+    let folder =
+        circles().0.with("flat.csv", "1,2\n").with("g.txt", "0 1\n").with("swapped.csv", "x1,x0,x2\n1,2,3\n4,5,6\n");
     folder.run("cluster --points old.csv -k 3 --save-model m").table();
     folder.run("predict m --points flat.csv").assert_refused(1, "fitted on points with 3");
+    folder.run("predict m --points swapped.csv").assert_refused(1, "stands where the model has \"x0\"");
     folder.run("predict old.csv --points new.npy").assert_refused(1, "not an eigencut model");
     folder.run("cluster g.txt -k 2 --save-model m").assert_refused(2, "cannot be used with");
     folder.run("cluster --points old.csv -k 2 --save-model old.csv").assert_refused(2, "both read and written");

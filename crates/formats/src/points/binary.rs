@@ -22,7 +22,14 @@ pub(super) fn read<'a>(bytes: &'a [u8], format: PointFormat, options: &PointOpti
         PointFormat::Idx => dense(&Array::from_idx(bytes)?),
         _ => dense(&Array::from_npy(bytes)?),
     }?;
-    Ok(LoadedPoints { ids: NodeIds::rows(points.len()), points, labels: None, format, changes: Vec::new() })
+    Ok(LoadedPoints {
+        ids: NodeIds::rows(points.len()),
+        points,
+        columns: Vec::new(),
+        labels: None,
+        format,
+        changes: Vec::new(),
+    })
 }
 
 /// A point for each index of the first axis, such as an image.

@@ -28,6 +28,7 @@ pub(super) fn read(Frame { rows, mut columns }: Frame, options: &PointOptions) -
         return Err(Fault::new(format_args!("row {}: the id {} is empty or was used before", row + 1, shown(id))));
     }
 
+    let chosen = coordinates.iter().map(|&column| columns[column].name.clone()).collect();
     let mut parts = Vec::new();
     for column in coordinates {
         let Column { cells, width, nulls, .. } = &mut columns[column];
@@ -51,7 +52,7 @@ pub(super) fn read(Frame { rows, mut columns }: Frame, options: &PointOptions) -
     };
     let points = Points::dense(values, dimensions)?;
     let ids = ids.map_or_else(|| NodeIds::rows(rows), NodeIds::from_texts);
-    Ok(LoadedPoints { points, ids, labels, format: PointFormat::Parquet, changes })
+    Ok(LoadedPoints { points, ids, columns: chosen, labels, format: PointFormat::Parquet, changes })
 }
 
 fn side_by_side<T: Copy + Default + Send>(

@@ -55,6 +55,8 @@ pub struct LoadedPoints<'a> {
     pub points: Points<'a>,
     /// The id of each point: its row from 0, unless a column names it.
     pub ids: NodeIds,
+    /// The names of the columns that hold the coordinates, or nothing if the file has none.
+    pub columns: Vec<String>,
     /// The label column.
     pub labels: Option<Texts>,
     /// The format.

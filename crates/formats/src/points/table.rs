@@ -78,5 +78,7 @@ pub(super) fn read_rows(sheet: &Sheet, roles: Roles, format: PointFormat) -> Par
         return Err(rows.fault(format_args!("the id {} is empty or was used before", shown(id))));
     }
     let ids = if id.is_some() { NodeIds::from_texts(ids) } else { NodeIds::rows(points.len()) };
-    Ok(LoadedPoints { points, ids, labels: label.map(|_| labels), format, changes })
+    let columns =
+        coordinates.iter().filter_map(|&column| Some(sheet.columns().list.get(column)?.to_string())).collect();
+    Ok(LoadedPoints { points, ids, columns, labels: label.map(|_| labels), format, changes })
 }
