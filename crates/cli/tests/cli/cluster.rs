@@ -81,8 +81,8 @@ fn impossible_requests_are_refused() {
     folder.run("cluster g.txt -k 16").assert_refused(1, "15 nodes");
     folder.run("cluster g.txt -k 0").assert_refused(2, "-k");
     folder.run("cluster g.txt -k 2 --threshold gap").assert_refused(2, "takes no threshold");
-    folder.run("cluster g.txt -k 2 --max-size 7").assert_refused(1, "8 or more");
-    folder.run("cluster g.txt -k 2 --method costeira-kanade").assert_refused(1, "needs points");
+    folder.run("cluster g.txt -k 2 --max-size 7").assert_refused(2, "8 or more");
+    folder.run("cluster g.txt -k 2 --method costeira-kanade").assert_refused(2, "needs points");
 }
 
 #[test]
