@@ -91,6 +91,9 @@ pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> 
     }
     let (graph, report, kernel) =
         graph_and_kernel(&points, options, session.monitor()).map_err(|e| explain(e, &name))?;
+    if graph.edge_count() == 0 && points.len() > 1 {
+        return Err(anyhow!("{name}: no two points are joined; give a larger --radius or --sigma, or neither"));
+    }
     changes.extend(report.search.iter().flat_map(|search| describe(search, report.neighbors, points.dimensions())));
     changes.extend(record(&report, session));
     Ok(Input {

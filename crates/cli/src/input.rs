@@ -135,6 +135,10 @@ impl InputArgs {
         self.image.is_some()
     }
 
+    pub fn is_neighbor_lists(&self) -> bool {
+        self.neighbor_lists.is_some()
+    }
+
     /// Loads the graph, and describes it in the summary and the report.
     pub fn load(&self, session: &Session) -> Result<Input> {
         self.load_with(Needs::default(), session)
@@ -151,6 +155,10 @@ impl InputArgs {
         ));
         input.changes.iter().for_each(|change| session.say(format_args!("  {change}")));
         Ok(input)
+    }
+
+    pub fn is_neighbor_lists(&self) -> bool {
+        self.neighbor_lists.is_some()
     }
 
     /// Loads the graph, and describes it in the report only.

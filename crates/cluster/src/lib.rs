@@ -46,6 +46,6 @@ pub use numbering::UNCLUSTERED;
 pub use objective::{Objective, Tally};
 pub use options::{ClusterOptions, Counts, Method, Rounding, Threshold};
 pub use outcome::{Basis, Candidate, Clustering, Partition, Split};
-pub use pipeline::{cluster, cluster_points};
+pub use pipeline::{cluster, cluster_neighbor_graph, cluster_points};
 pub use refine::{RefineOptions, refine};
 pub use score::{Agreement, Scores};

@@ -16,12 +16,16 @@ use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partiti
 ///
 /// With the default method, the nodes of small loose components get [`UNCLUSTERED`](crate::UNCLUSTERED).
 pub fn cluster(graph: &Graph, options: &ClusterOptions, monitor: &dyn Monitor) -> Result<Clustering, Error> {
-    if options.method == Method::CosteiraKanade {
-        return Err(Error::InvalidOption(
-            "costeira-kanade needs points, one trajectory a row; a graph takes any other method".into(),
-        ));
-    }
     run(Job { graph, points: None, is_geometric: false, options, monitor })
+}
+
+/// Clusters a graph of nearest neighbours whose points are not at hand, with the defaults for points.
+pub fn cluster_neighbor_graph(
+    graph: &Graph,
+    options: &ClusterOptions,
+    monitor: &dyn Monitor,
+) -> Result<Clustering, Error> {
+    run(Job { graph, points: None, is_geometric: true, options, monitor })
 }
 
 /// Clusters points by a `graph` that was built from them. Where it falls apart, fragments join the nearest cluster.
@@ -43,6 +47,11 @@ pub fn cluster_points(
 fn run(job: Job) -> Result<Clustering, Error> {
     let Job { graph, points, options, monitor, .. } = job;
     options.check()?;
+    if options.method == Method::CosteiraKanade && points.is_none() {
+        return Err(Error::InvalidOption(
+            "costeira-kanade needs points, one trajectory a row; a graph takes any other method".into(),
+        ));
+    }
     check_counts(options, graph.node_count(), 1..=usize::MAX)?;
     monitor.phase("components");
     let fragments = Fragments::find(graph, options, points.is_some());

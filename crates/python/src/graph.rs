@@ -20,6 +20,8 @@ use crate::run::Run;
 pub struct Graph {
     pub inner: graph_core::Graph,
     pub kernel: Option<Kernel>,
+    /// Whether it was built from lists of neighbours.
+    pub is_of_neighbors: bool,
 }
 
 /// How to build a graph from points, from `eigencut._graph.Affinity`.
@@ -38,7 +40,7 @@ pub struct Affinity {
 
 impl From<graph_core::Graph> for Graph {
     fn from(inner: graph_core::Graph) -> Self {
-        Self { inner, kernel: None }
+        Self { inner, kernel: None, is_of_neighbors: false }
     }
 }
 
@@ -94,7 +96,7 @@ impl Graph {
         let (points, options) = (points.points()?, affinity.options(run.seed)?);
         run.work(|monitor| {
             let (inner, _, kernel) = graph_and_kernel(&points()?, &options, monitor)?;
-            Ok(Self { inner, kernel: Some(kernel) })
+            Ok(Self { inner, kernel: Some(kernel), is_of_neighbors: false })
         })
     }
 
@@ -107,7 +109,10 @@ impl Graph {
     ) -> PyResult<Self> {
         let (count, options) = (indices.shape()[1], affinity.options(run.seed)?);
         let (indices, distances) = (indices.as_slice()?, distances.as_slice()?);
-        run.work(|_| Ok(graph_from_neighbors(&Neighbors::new(indices, distances, count)?, &options)?.0.into()))
+        run.work(|_| {
+            let (inner, _) = graph_from_neighbors(&Neighbors::new(indices, distances, count)?, &options)?;
+            Ok(Self { inner, kernel: None, is_of_neighbors: true })
+        })
     }
 
     #[getter]

@@ -48,6 +48,7 @@ pub fn find_clusters<'py>(
     let points = points.as_ref().map(Rows::points).transpose()?;
     let found = run.work(|monitor| match points {
         Some(points) => Ok(cluster::cluster_points(&points()?, &graph.inner, &options, monitor)?),
+        None if graph.is_of_neighbors => Ok(cluster::cluster_neighbor_graph(&graph.inner, &options, monitor)?),
         None => Ok(cluster::cluster(&graph.inner, &options, monitor)?),
     })?;
     let labels = found.partitions.iter().flat_map(|partition| signed(&partition.labels)).collect();

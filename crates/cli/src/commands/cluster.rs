@@ -106,6 +106,9 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         args.input.load_with(Needs { superpixels: args.segments.superpixels(), ..Needs::default() }, session)?;
     let found = match &input.points {
         Some(points) => cluster::cluster_points(points, &input.graph, &options, session.monitor()),
+        None if args.input.is_neighbor_lists() => {
+            cluster::cluster_neighbor_graph(&input.graph, &options, session.monitor())
+        }
         None => cluster::cluster(&input.graph, &options, session.monitor()),
     };
     let mut found = found.with_context(|| input.name.clone())?;

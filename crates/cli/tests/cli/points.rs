@@ -104,3 +104,18 @@ fn wrong_models_and_points_are_refused() {
     let model = std::fs::read(folder.0.join("m")).unwrap();
     folder.with("m", &model[..model.len() - 9]).run("predict m --points new.npy").assert_refused(1, "damaged");
 }
+
+#[test]
+fn archived_points_and_their_lists_give_the_same_clusters() {
+    let folder = Folder::new();
+    folder.run("generate point-cloud --shape moons -n 900 -k 2 --noise 0.06 -o moons.npz").table();
+    folder.run("knn --points moons.npz --neighbors 12 -o lists.npz").table();
+    let direct = folder.run("cluster --points moons.npz -k 5");
+    assert_eq!(folder.run("cluster --neighbor-lists lists.npz -k 5").table(), direct.table());
+}
+
+#[test]
+fn a_radius_that_joins_nothing_is_refused() {
+    let folder = Folder::new().with("p.csv", LINE);
+    folder.run("cluster --points p.csv -k 2 --radius 0.1").assert_refused(1, "no two points are joined");
+}

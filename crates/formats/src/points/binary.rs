@@ -1,4 +1,4 @@
-//! Points in binary files: `.npy`, sparse `.npz`, IDX and `.fvecs`.
+//! Points in binary files: `.npy`, `.npz`, IDX and `.fvecs`.
 
 use graph_core::MAX_NODES;
 use graph_core::points::Points;
@@ -17,7 +17,7 @@ pub(super) fn read<'a>(bytes: &'a [u8], format: PointFormat, options: &PointOpti
         )));
     }
     let points = match format {
-        PointFormat::Npz => sparse(&SparseFile::new(&Archive::new(bytes)?)?),
+        PointFormat::Npz => archived(&Archive::new(bytes)?),
         PointFormat::Fvecs => fvecs(bytes),
         PointFormat::Idx => dense(&Array::from_idx(bytes)?),
         _ => dense(&Array::from_npy(bytes)?),
@@ -30,6 +30,16 @@ pub(super) fn read<'a>(bytes: &'a [u8], format: PointFormat, options: &PointOpti
         format,
         changes: Vec::new(),
     })
+}
+
+/// A sparse matrix, or the dense array `points`.
+fn archived<'a>(archive: &Archive<'a>) -> Parsed<Points<'a>> {
+    if !archive.has("points") {
+        return sparse(&SparseFile::new(archive)?);
+    }
+    let member = archive.member("points")?;
+    let points = dense(&Array::from_npy(&member)?)?;
+    Ok(points.select(&(0..points.len() as u32).collect::<Vec<_>>()))
 }
 
 /// A point for each index of the first axis, such as an image.

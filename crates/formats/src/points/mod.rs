@@ -22,7 +22,7 @@ named_enum! {
         Arff = "arff",
         /// A NumPy array.
         Npy = "npy",
-        /// A SciPy sparse matrix.
+        /// A SciPy sparse matrix, or an archive with the array `points`.
         Npz = "npz",
         /// IDX, the format of MNIST.
         Idx = "idx",
