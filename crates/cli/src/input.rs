@@ -157,10 +157,6 @@ impl InputArgs {
         Ok(input)
     }
 
-    pub fn is_neighbor_lists(&self) -> bool {
-        self.neighbor_lists.is_some()
-    }
-
     /// Loads the graph, and describes it in the report only.
     pub fn load_quietly(&self, session: &Session) -> Result<Input> {
         self.build(Needs::default(), session)
