@@ -35,6 +35,10 @@ pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Er
             false => find(&sheet.first[0]).is_some(),
         };
         sheet.take_header(Header::Auto, !first_is_data && sheet.starts_with_words());
+        if sheet.may_split_words() && sheet.first.iter().skip(2).any(|cell| sheet.number(cell).is_none()) {
+            let remedy = "put a label of several words in double quotes, or separate the cells by commas or tabs";
+            return Err(Fault::at(sheet.first_span.start, format_args!("more words follow the label; {remedy}")));
+        }
         let named_value = sheet.columns().find(&VALUE_NAMES);
         let first = usize::from(sheet.has_row_names());
         let node_column = sheet.columns().find(&NODE_NAMES).unwrap_or(first + usize::from(named_value == Some(first)));

@@ -7,6 +7,7 @@ use std::path::Path;
 use bytes::Bytes;
 use rayon::prelude::*;
 
+use crate::arrays::ZIP_MAGIC;
 use crate::error::{Fault, Parsed};
 use crate::frame::Frame;
 use crate::text::{Separator, Sheet, line_number};
@@ -86,7 +87,9 @@ impl Source {
 
     /// Runs a parser on a table in text, Parquet, `.npy` or IDX.
     pub(crate) fn parse_table<T>(&self, parser: impl FnOnce(Sheet) -> Parsed<T>) -> Result<T, Error> {
-        if !Frame::is_in(self.bytes()) {
+        if self.bytes().starts_with(ZIP_MAGIC) || self.bytes().starts_with(b"[\n{") {
+            return Err(Error::new(&self.name, "archives and JSON are not read as tables; use .tsv, .csv or .parquet"));
+        } else if !Frame::is_in(self.bytes()) {
             return self.parse_text(|text| parser(Sheet::new(text)?));
         }
         let text = self.parse_bytes(|_| Frame::read(self)?.to_text())?;

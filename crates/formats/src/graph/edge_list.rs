@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::columns::Columns;
 use super::interner::Interner;
 use super::listing::{Edges, Listing, count};
+use super::mistaken::{refuse_coordinates, refuse_other_layouts};
 use super::numbering::{merge_spellings, rank_integers, split_sides};
 use super::{GraphOptions, WeightRule};
 use crate::error::{Fault, Parsed, shown};
@@ -22,6 +23,8 @@ const BATCH: usize = 1 << 14;
 const RARE_WORDS: usize = 50;
 /// So is a single word among this many numbers.
 const FEWEST_NUMBERS: usize = 8;
+/// So is a single one of these among any numbers.
+const MISSING: [&str; 6] = ["NaN", "nan", "NA", "#N/A", "NULL", "None"];
 /// Larger graphs are not searched for ids that look alike.
 const MOST_COMPARED: usize = 100_000;
 /// 1990 to 2040 in Unix seconds.
@@ -30,6 +33,7 @@ const TIMES: std::ops::Range<f64> = 6.3e8..2.2e9;
 pub(super) fn read(mut sheet: Sheet, rule: &WeightRule) -> Parsed<Listing> {
     let (options, text) = (rule.options, sheet.text);
     let mut columns = Columns::find(&mut sheet, options)?;
+    refuse_other_layouts(&sheet, options)?;
     // KONECT opens with "% sym|asym|bip KIND". Its third column is a weight or a multiplicity, and its fourth a time.
     let konect = match text.split_ascii_whitespace().take(3).collect::<Vec<_>>()[..] {
         ["%", structure @ ("sym" | "asym" | "bip"), kind] => Some((structure, kind)),
@@ -130,6 +134,7 @@ impl EdgeList<'_> {
         })?;
         let mut edges = Edges::join(parts);
         let texts = interner.finish(edges.ends.as_flattened_mut());
+        refuse_coordinates(&self.sheet, &texts, edges.ends.len(), self.rule.options)?;
         self.refuse_damaged_ids(&texts, &edges)?;
         let texts = merge_spellings(texts, edges.ends.as_flattened_mut());
         // As with small integers, 12.0 is 12.
@@ -165,7 +170,9 @@ impl EdgeList<'_> {
         } else if let Some((id, node)) = words().next()
             && !self.rule.options.text_ids
             && words().nth((ids.len() / RARE_WORDS).max(1)).is_none()
-            && (ids.len() >= RARE_WORDS || (ids.len() > FEWEST_NUMBERS && is_alone(node)))
+            && (ids.len() >= RARE_WORDS
+                || (ids.len() > 2 && MISSING.contains(&id))
+                || (ids.len() > FEWEST_NUMBERS && is_alone(node)))
         {
             (id, "stands among numbers; correct it, or pass --text-ids if it is a node")
         } else {

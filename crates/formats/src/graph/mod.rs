@@ -11,6 +11,7 @@ mod listing;
 mod matrix;
 mod matrix_market;
 mod metis;
+mod mistaken;
 mod networkx;
 mod numbering;
 pub(crate) mod stored;

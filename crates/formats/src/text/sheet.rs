@@ -136,6 +136,11 @@ impl<'a> Sheet<'a> {
         self.notation.parse(cell)
     }
 
+    /// Whether a cell of several words may have been split: blanks separate the cells, and no header counts them.
+    pub fn may_split_words(&self) -> bool {
+        self.separator == Separator::Blanks && self.names.is_none()
+    }
+
     pub fn has_decimal_point(&self) -> bool {
         self.notation.decimal == '.'
     }

@@ -170,3 +170,14 @@ fn compressed_members_are_joined_and_truncation_is_an_error() {
         }
     }
 }
+
+#[test]
+fn matrices_points_and_tuples_are_no_edge_lists() {
+    assert_refused(read("g", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"), Some(1), "adjacency matrix");
+    assert_refused(read("g", "0,1,0,1\n1,0,1,0\n0,1,0,1\n1,0,1,0\n"), Some(1), "adjacency matrix");
+    assert_eq!(spelled(read("g", "0 1 2\n1 2 1\n2 0 1\n")), "0-1*2 0-2 1-2");
+    assert_refused(read("g", "x,y\n-1.5,0.25\n0.75,2.5\n"), Some(1), "--points");
+    assert_eq!(spelled(read("g", "1.1 1.10\n1.10 1.2\n")), "1.1-1.10 1.10-1.2");
+    assert_refused(read("g", "(1, 2)\n(2, 3)\n"), Some(1), "tuples");
+    assert_refused(read("g", "1,2\n2,NaN\n"), Some(2), "among numbers");
+}

@@ -38,6 +38,7 @@ fn doubtful_values_are_refused() {
     let read = |text| read_node_values(&source("t", text), &ids());
     assert_refused(read("5 a\n5 b\n"), Some(2), "another value");
     assert_refused(read("5,a\n7,\n"), Some(2), "empty");
+    assert_refused(read("5 big cat\n7 big dog\n"), Some(1), "double quotes");
     assert_refused(read("1 a\n"), Some(1), "no row names a node");
     assert_refused(read("1\n2\n"), Some(1), "3 nodes");
 }

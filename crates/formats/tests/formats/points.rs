@@ -25,6 +25,7 @@ fn every_spelling_of_one_table_gives_the_same_points() {
         "x,  y\r\n1, 2\r\n3, -4\r\n.5, 6\r\n",
         "Länge;Breite\n1;2\n3;-4\n0,5;6\n",
         "x,y\n1,2\n3,(4)\n0.5,6\n",
+        "1,0\t2,0\n3\t-4\n0,5\t6\n",
         "A,1,2\nB,3,−4\nC,0.5,6\n",
         "id,x,y,note,class\n7,1,2,,0\n8,3,-4,new,1\n9,0.5,6,old,0\n",
         ",0,1\n0,1,2\n1,3,-4\n2,0.5,6\n",
