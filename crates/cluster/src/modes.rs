@@ -24,6 +24,8 @@ pub(crate) struct Job<'a> {
     pub graph: &'a Graph,
     /// The points behind the graph's nodes and those of its fragments, if it was built from points.
     pub points: Option<&'a Points<'a>>,
+    /// Whether the graph joins neighbouring points, even if those are not at hand.
+    pub is_of_points: bool,
     /// Whether the graph has a shape, as a road map, a mesh or a neighbour graph has, as opposed to being a small world.
     pub is_geometric: bool,
     pub options: &'a ClusterOptions,

@@ -16,7 +16,7 @@ use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partiti
 ///
 /// With the default method, the nodes of small loose components get [`UNCLUSTERED`](crate::UNCLUSTERED).
 pub fn cluster(graph: &Graph, options: &ClusterOptions, monitor: &dyn Monitor) -> Result<Clustering, Error> {
-    run(Job { graph, points: None, is_geometric: false, options, monitor })
+    run(Job { graph, points: None, is_of_points: false, is_geometric: false, options, monitor })
 }
 
 /// Clusters a graph of nearest neighbours whose points are not at hand, with the defaults for points.
@@ -25,7 +25,7 @@ pub fn cluster_neighbor_graph(
     options: &ClusterOptions,
     monitor: &dyn Monitor,
 ) -> Result<Clustering, Error> {
-    run(Job { graph, points: None, is_geometric: true, options, monitor })
+    run(Job { graph, points: None, is_of_points: true, is_geometric: true, options, monitor })
 }
 
 /// Clusters points by a `graph` that was built from them. Where it falls apart, fragments join the nearest cluster.
@@ -41,7 +41,14 @@ pub fn cluster_points(
     assert_eq!(points.len(), graph.node_count(), "one node a point");
     let is_shape = options.method == Method::CosteiraKanade;
     let shapes = is_shape.then(|| methods::shape_graph(points, options, monitor)).transpose()?;
-    run(Job { graph: shapes.as_ref().unwrap_or(graph), points: Some(points), is_geometric: true, options, monitor })
+    run(Job {
+        graph: shapes.as_ref().unwrap_or(graph),
+        points: Some(points),
+        is_of_points: true,
+        is_geometric: true,
+        options,
+        monitor,
+    })
 }
 
 fn run(job: Job) -> Result<Clustering, Error> {

@@ -30,6 +30,12 @@ pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Er
     source.parse_table(|mut sheet| {
         let find = ids.finder();
         let in_order = sheet.width() == 1;
+        let is_count = |name: &str| name.strip_prefix('k').is_some_and(|count| count.parse::<u32>().is_ok());
+        if sheet.first.iter().skip(1).filter(|name| is_count(name)).count() > 1 {
+            let message =
+                "the table holds several partitions; rename the wanted column to cluster, and drop the others";
+            return Err(Fault::at(sheet.first_span.start, message));
+        }
         let first_is_data = match in_order {
             true => count_rows(sheet.rows())? != ids.len() + 1,
             false => find(&sheet.first[0]).is_some(),

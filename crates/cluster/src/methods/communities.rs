@@ -22,7 +22,7 @@ pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> 
     let clusters = Tally::of_clusters(job.graph, &start, count);
     let volume = clusters.iter().map(|set| set.volume).sum();
     let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), volume);
-    let resolution = if job.points.is_some() {
+    let resolution = if job.is_of_points {
         // The cut of points depends on how many there are, so only its relative change is weighed against the balance.
         (cut_share * count as f64).min(1.0)
     } else if fit.is_some_and(|fit| fit.is_backed()) {

@@ -63,3 +63,9 @@ fn labels_that_look_alike_stay_apart_and_are_counted() {
     let found = read_node_values(&source("t", "5 cat\n7 Cat.\n9 ｃａｔ\n"), &ids()).unwrap();
     assert_eq!((found.names.len(), found.lookalikes()), (3, 2));
 }
+
+#[test]
+fn several_partitions_in_one_table_are_refused() {
+    let table = source("t", "node\tk2\tk3\n5\t0\t0\n7\t0\t1\n9\t1\t2\n");
+    assert_refused(read_node_values(&table, &ids()), Some(1), "several partitions");
+}
