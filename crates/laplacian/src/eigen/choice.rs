@@ -11,9 +11,9 @@ use crate::pencil::Pencil;
 
 /// The shift that makes a Laplacian definite, as a share of its norm: above rounding, and below what has digits.
 const SHIFT: f64 = 1e-12;
-/// The filter's products for each wanted pair beyond which a cheap factor, or multigrid, is faster.
-const FACTOR_PAYS: usize = 220;
-const MULTIGRID_PAYS: usize = 450;
+/// The filter's products, fixed and for each wanted pair, beyond which planning a factor, or multigrid, is faster.
+const FACTOR_PAYS: [usize; 2] = [4800, 120];
+const MULTIGRID_PAYS: [usize; 2] = [7200, 450];
 /// A factor may take this many multiplications for each entry of the graph.
 const MULTIPLICATION_LIMIT: f64 = 10_000.0;
 /// The largest factor that `Solver::ShiftInvert` computes: 32 GiB.
@@ -58,8 +58,8 @@ pub(super) fn solve(pencil: &Pencil, span: &Span, solver: Solver, options: &Opti
 /// A step of [`Solver::Auto`], which may give up.
 #[derive(Clone, Copy)]
 enum Attempt {
-    /// The filter, which tells within a few steps whether it needs more than these products for each pair.
-    Filter(usize),
+    /// The filter, which tells within a few steps whether it needs more than these products.
+    Filter([usize; 2]),
     CheapFactor,
 }
 
@@ -77,7 +77,7 @@ fn automatic(pencil: &Pencil, span: &Span, options: &Options) -> Result<Solved, 
     };
     let mut spent = Convergence::default();
     let mut run = |attempt| match attempt {
-        Filter(products) => by_filter(pencil, products * (options.count + 16), options, &mut spent),
+        Filter([fixed, each]) => by_filter(pencil, fixed + each * options.count, options, &mut spent),
         CheapFactor => {
             options.monitor.phase("factoring");
             let Some(plan) = FactorPlan::if_cheap(pencil, shift_of(pencil), MULTIPLICATION_LIMIT)? else {
