@@ -50,7 +50,7 @@ impl Tolerance {
     ///
     /// Within a tight cluster it is as large as the residual and not its square, so the solvers iterate on to this.
     pub(crate) fn value_limits(&self, values: &[f64]) -> Vec<f64> {
-        let factor = if self.reference == Reference::Own { (25.0 * self.relative).min(1.0) } else { 1.0 };
+        let factor = if self.reference == Reference::Own { (10.0 * self.relative).min(1.0) } else { 1.0 };
         Self { relative: factor * self.relative, ..*self }.limits(values)
     }
 

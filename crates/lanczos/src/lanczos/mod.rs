@@ -34,8 +34,8 @@ pub fn lanczos(operator: &dyn Operator, options: &Options) -> Result<Eigenpairs,
     if let Some(single) = operator.single_precision() {
         let mut filter = Filter::new(operator, single, options, &mut work)?;
         match solve(operator, &mut filter, options, &mut work) {
-            Ok(ritz) if ritz.excess(options) <= 1.0 => return Ok(ritz.finish(options.count, work)),
-            Ok(ritz) => rough = Some(ritz.vectors),
+            Ok((ritz, excess)) if excess <= 1.0 => return Ok(ritz.finish(options.count, work)),
+            Ok((ritz, _)) => rough = Some(ritz.vectors),
             Err(Error::NotConverged(_)) if filter.is_too_narrow() => {}
             Err(error) => return Err(error),
         }
@@ -75,36 +75,44 @@ fn block_width(wanted: usize) -> usize {
     }
 }
 
-fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
+fn accept((ritz, _): (Ritz, f64), options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
     let converged = ritz.excess(options) <= 1.0;
     let pairs = ritz.finish(options.count, work);
     if converged { Ok(pairs) } else { Err(Error::NotConverged(pairs.convergence)) }
 }
 
-/// Finds the pairs, checks them against the operator, and polishes them while that helps.
+/// Finds the pairs, checks them against the operator, and polishes them while that helps. Also returns how many times
+/// too large the worst residual still is.
 fn solve<T: Real>(
     operator: &dyn Operator,
     transform: &mut dyn Transform<T>,
     options: &Options,
     work: &mut Convergence,
-) -> Result<Ritz, Error> {
-    let Batch { values, mut vectors, .. } = find_every_copy(operator.dimension(), transform, options, work)?;
+) -> Result<(Ritz, f64), Error> {
+    let Batch { values, mut vectors, next, .. } = find_every_copy(operator.dimension(), transform, options, work)?;
     let rounding = transform.rounding_residual();
     let foreseen = options.tolerance.excess(&values, &vec![rounding; values.len()]);
     if foreseen > 2.0 {
         transform.polish(&mut vectors, &values, foreseen, 0, work);
     }
     let mut ritz = rayleigh_ritz(operator, vectors, options.locked, work)?;
+    // Single precision can mix a pair with a close one that is not wanted, which costs its value residual² / gap.
+    let excess_of = |ritz: &Ritz| {
+        let pairs = ritz.values.iter().zip(&ritz.residuals).zip(options.tolerance.value_limits(&ritz.values));
+        let mixing = pairs.map(|((value, residual), limit)| residual / (limit * (next - value).max(limit)).sqrt());
+        mixing.filter(|_| T::PRECISION > f64::EPSILON).fold(ritz.excess(options), f64::max)
+    };
     let mut before = f64::INFINITY;
     for round in 0..POLISHING_ROUNDS {
-        let excess = ritz.excess(options);
+        let excess = excess_of(&ritz);
         if excess <= 1.0 || excess > STALLED * before {
             break;
         }
         transform.polish(&mut ritz.vectors, &ritz.values, excess, round, work);
         (ritz, before) = (rayleigh_ritz(operator, ritz.vectors, options.locked, work)?, excess);
     }
-    Ok(ritz)
+    let excess = excess_of(&ritz);
+    Ok((ritz, excess))
 }
 
 fn find_every_copy<T: Real>(
@@ -114,7 +122,8 @@ fn find_every_copy<T: Real>(
     work: &mut Convergence,
 ) -> Result<Batch, Error> {
     let count = options.count;
-    let mut found = Batch { values: Vec::new(), errors: Vec::new(), vectors: Block::zeros(dimension, 0) };
+    let mut found =
+        Batch { values: Vec::new(), errors: Vec::new(), vectors: Block::zeros(dimension, 0), next: f64::INFINITY };
     let (mut wanted, mut bar) = (count, f64::INFINITY);
     for pass in 0.. {
         let locked = [options.locked_views(), vec![found.vectors.view()]].concat();

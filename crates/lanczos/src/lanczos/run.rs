@@ -22,6 +22,8 @@ pub(super) struct Batch {
     /// How far each value may be from an eigenvalue.
     pub errors: Vec<f64>,
     pub vectors: Block,
+    /// The lowest Ritz value that was left out.
+    pub next: f64,
 }
 
 impl Batch {
@@ -40,8 +42,10 @@ impl Batch {
         let both = [&self, &other].into_iter();
         let mut pairs: Vec<_> = both.flat_map(|batch| (0..batch.values.len()).map(move |j| (batch, j))).collect();
         pairs.sort_by(|(a, i), (b, j)| a.values[*i].total_cmp(&b.values[*j]));
+        let dropped = pairs.get(count).map_or(f64::INFINITY, |(batch, j)| batch.values[*j]);
         pairs.truncate(count);
         Self {
+            next: other.next.min(dropped),
             values: pairs.iter().map(|(batch, j)| batch.values[*j]).collect(),
             errors: pairs.iter().map(|(batch, j)| batch.errors[*j]).collect(),
             vectors: Block::from_fn(self.vectors.rows(), pairs.len(), |row, j| pairs[j].0.vectors.row(row)[pairs[j].1]),
@@ -116,7 +120,8 @@ impl Run<'_> {
             values.truncate(leading_converged);
             errors.truncate(leading_converged);
             let vectors = krylov.ritz_vectors(&projection, leading_converged, transform.purifies_above());
-            return Ok(Batch { values, errors, vectors });
+            let next = transform.eigenvalue(projection.values[leading_converged]);
+            return Ok(Batch { values, errors, vectors, next });
         }
     }
 
