@@ -119,3 +119,13 @@ fn a_radius_that_joins_nothing_is_refused() {
     let folder = Folder::new().with("p.csv", LINE);
     folder.run("cluster --points p.csv -k 2 --radius 0.1").assert_refused(1, "no two points are joined");
 }
+
+#[test]
+fn a_small_class_does_not_spill_into_a_large_one() {
+    let large = (0..1024).map(|point| format!("{},{}\n", point % 32, point / 32));
+    let small = (0..100).map(|point| format!("{},{}\n", 45 + point % 10, point / 10));
+    let points: String = large.chain(small).collect();
+    let folder = Folder::new().with("p.csv", &points).with("seeds.csv", "992,large\n1024,small\n");
+    let labels = folder.run("label --points p.csv --seeds seeds.csv").column::<String>("label");
+    assert!(labels.iter().enumerate().all(|(point, label)| (label == "large") == (point < 1024)));
+}

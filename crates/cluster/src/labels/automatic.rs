@@ -38,6 +38,9 @@ const SETTLED: f64 = 5e-4;
 const RESOLUTION: f64 = 0.2;
 /// Pressing unlike classes to one volume makes their cut heavier by more than this factor.
 const HEAVIER: f64 = 1.15;
+/// Up to this many nodes times classes, the harmonic labels are tried too, and kept if their Ncut is so many times lower.
+const SECOND_OPINION: usize = 500_000;
+const MUCH_LIGHTER: f64 = 2.0;
 /// The last stage's γ is the share of the weight that is cut, and this times as much among hubs with rare seeds.
 const HUB_ABSORPTION: f64 = 3.0;
 const LEAST_ABSORPTION: f64 = 0.01;
@@ -76,6 +79,13 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
             labels = alike;
         }
     }
+    // A small class can spill through a bottleneck into a large one, which the harmonic labels never do.
+    if !has_hubs && problem.len() * problem.classes <= SECOND_OPINION {
+        let harmonic = systems::harmonic(problem, None)?.labels;
+        if MUCH_LIGHTER * ncut(problem, &harmonic) < ncut(problem, &labels) {
+            labels = harmonic;
+        }
+    }
     let absorption = match has_hubs && density <= RARE_SEEDS {
         true => HUB_ABSORPTION * cut,
         // A walk that crosses borders at every other step knows nothing by the time that it finds a seed.
@@ -89,6 +99,10 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
 fn cut_share(problem: &Problem, labels: &[u32]) -> f64 {
     let tallies = Tally::of_clusters(&problem.graph, labels, problem.classes);
     tallies.iter().map(|class| class.cut).sum::<f64>() / tallies.iter().map(|class| class.volume).sum::<f64>()
+}
+
+fn ncut(problem: &Problem, labels: &[u32]) -> f64 {
+    Tally::of_clusters(&problem.graph, labels, problem.classes).iter().map(|class| class.cut / class.volume).sum()
 }
 
 /// Each round gives a node the class of most `worth(chance that its walk ends there, the class's share of volume)`.
