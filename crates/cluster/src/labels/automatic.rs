@@ -14,7 +14,7 @@ use monitor::Cancelled;
 use super::heat::Heat;
 use super::problem::Problem;
 use super::{LabelRecord, Labeling, systems};
-use crate::{Error, Tally};
+use crate::{Error, Objective, Tally};
 
 const TOLERANCE: f64 = 1e-4;
 /// A graph has hubs if the mean of its squared degrees is so many times the square of their mean.
@@ -102,7 +102,7 @@ fn cut_share(problem: &Problem, labels: &[u32]) -> f64 {
 }
 
 fn ncut(problem: &Problem, labels: &[u32]) -> f64 {
-    Tally::of_clusters(&problem.graph, labels, problem.classes).iter().map(|class| class.cut / class.volume).sum()
+    Objective::Ncut.value(&Tally::of_clusters(&problem.graph, labels, problem.classes))
 }
 
 /// Each round gives a node the class of most `worth(chance that its walk ends there, the class's share of volume)`.
