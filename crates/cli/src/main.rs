@@ -1,14 +1,13 @@
 //! The `eigencut` program: arguments, progress and printing. The libraries do the work.
 
-mod affinity;
+mod columns;
 mod commands;
 mod examples;
-mod images;
+mod files;
 mod input;
 mod models;
 mod options;
 mod plots;
-mod points;
 mod progress;
 mod session;
 mod status;

@@ -1,24 +1,17 @@
-//! `--plot`: choosing a picture of a result, and finding what it needs.
+//! `--plot`: choosing a picture of a result.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use formats::Texts;
 use graph_core::Graph;
 use graph_core::points::Points;
-use laplacian::{Accuracy, EigenOptions, Spectrum};
 use pictures::plot::{self, Coloring, Figure, Plane};
 
-use crate::images::Picture;
-use crate::input::Input;
+use crate::files::has_extension;
+use crate::input::{Input, Picture};
 use crate::session::Session;
 use crate::status::Usage;
-
-/// The eigenvalues in a spectrum that is computed only for its plot.
-const EIGENVALUES: usize = 20;
-/// A residual that does not show in a picture.
-const RESIDUAL: f64 = 1e-6;
 
 #[derive(clap::Args, serde::Serialize)]
 #[command(next_help_heading = "Plot")]
@@ -85,8 +78,8 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn figure(&self, kind: Kind, session: &Session) -> Result<Figure> {
-        let (classes, names) = self.labels.map(numbered).unwrap_or_default();
+    fn figure(&self, kind: Kind, seed: u64) -> Result<Figure> {
+        let (classes, names) = self.labels.map(Texts::numbered).unwrap_or_default();
         let coloring = match self.coloring {
             Coloring::Plain if !names.is_empty() => {
                 Coloring::Groups { title: "label", groups: &classes, names: &names }
@@ -99,15 +92,12 @@ impl<'a> Subject<'a> {
         }
         Ok(match (kind, self.graph, self.points, self.picture, coloring) {
             (Kind::Spectrum, Some(graph), ..) if self.eigenvalues.is_empty() => {
-                let count = EIGENVALUES.max(self.gap.map_or(0, |gap| gap + 5));
-                plot::spectrum(&title, &walk_modes(graph, count, session)?.values, self.gap)
+                plot::graph_spectrum(&title, graph, self.gap, seed)?
             }
             (Kind::Spectrum, Some(_), ..) => plot::spectrum(&title, self.eigenvalues, self.gap),
-            (Kind::Embedding, Some(graph), ..) => plot::scatter(&title, &eigenmap(graph, session)?, coloring),
+            (Kind::Embedding, Some(graph), ..) => plot::scatter(&title, &Plane::of_graph(graph, seed)?, coloring),
             (Kind::Adjacency, Some(graph), ..) => plot::adjacency(&title, graph, coloring),
-            (Kind::Points, _, Some(points), ..) => {
-                plot::scatter(&title, &Plane::of_points(points, session.common.seed)?, coloring)
-            }
+            (Kind::Points, _, Some(points), ..) => plot::scatter(&title, &Plane::of_points(points, seed)?, coloring),
             (Kind::Overlay, _, _, Some(picture), Coloring::Groups { groups, .. }) => picture.overlay(groups).into(),
             (Kind::Overlay, ..) => bail!(Usage("an overlay needs --image, and clusters or labels".into())),
             (Kind::Points, ..) => bail!(Usage("a plot of points needs --points".into())),
@@ -130,42 +120,8 @@ impl PlotArgs {
         let Some(path) = &self.plot else { return Ok(()) };
         session.monitor().phase("plot");
         let kind = self.plot_kind.or(subject.kind).unwrap_or_else(|| subject.default_kind());
-        let figure = subject.figure(kind, session).context("--plot")?;
+        let figure = subject.figure(kind, session.common.seed).context("--plot")?;
         session.attach(path, if has_extension(path, "svg") { figure.to_svg().into_bytes() } else { figure.to_png() });
         Ok(())
     }
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// The place of each text among the sorted distinct ones, and those.
-fn numbered(texts: &Texts) -> (Vec<u32>, Vec<String>) {
-    let mut places: BTreeMap<&str, u32> = texts.iter().map(|text| (text, 0)).collect();
-    places.values_mut().zip(0..).for_each(|(slot, place)| *slot = place);
-    (texts.iter().map(|text| places[text]).collect(), places.into_keys().map(String::from).collect())
-}
-
-/// Up to `count` eigenpairs of the random walk's Laplacian.
-fn walk_modes(graph: &Graph, count: usize, session: &Session) -> Result<Spectrum> {
-    let options = EigenOptions {
-        laplacian: laplacian::Kind::RandomWalk,
-        accuracy: Accuracy::Residual(RESIDUAL),
-        seed: session.common.seed,
-        ..EigenOptions::new(count.min(graph.node_count()))
-    };
-    Ok(laplacian::eigenpairs(graph, &options, &monitor::Silent)?)
-}
-
-/// The Laplacian eigenmap of the largest component. Other nodes have no position, and the plot counts them.
-fn eigenmap(graph: &Graph, session: &Session) -> Result<Plane> {
-    let nodes = graph.components().nodes(0);
-    let vectors = walk_modes(&graph.subgraph(&nodes), 3, session)?.vectors;
-    let mut positions = vec![[f64::NAN; 2]; graph.node_count()];
-    for (row, &node) in nodes.iter().enumerate() {
-        positions[node as usize] = [1, 2].map(|column| vectors.row(row).get(column).copied().unwrap_or(0.0));
-    }
-    let of = if nodes.len() < graph.node_count() { " of the largest component" } else { "" };
-    Ok(Plane { positions, names: [2, 3].map(|number| format!("eigenvector {number}{of}")), is_isometric: false })
 }

@@ -1,22 +1,21 @@
 //! What a command needs around its work: files to open, a monitor, the summary, the report and the output.
 
 use std::cell::RefCell;
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use formats::{OutputFile, OutputFormat, Source, Table};
+use anyhow::{Result, ensure};
+use formats::{OutputFormat, Source, Table, Written};
+use laplacian::SolveRecord;
 use monitor::Monitor;
 use serde_json::{Map, Value};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::files::{self, Drafts, Reserved, has_extension};
 use crate::options::CommonArgs;
-use crate::plots::has_extension;
 use crate::progress::Tracker;
-use crate::status::{Interrupted, Usage};
+use crate::status::Usage;
 
 /// One run of a command. A command loads its input, calls a library with [`monitor`](Self::monitor), tells what it
 /// found through [`say`](Self::say) and [`record`](Self::record), and ends with [`finish`](Self::finish).
@@ -26,8 +25,7 @@ pub struct Session {
     tracker: Tracker,
     started: Instant,
     report: RefCell<Map<String, Value>>,
-    /// Every file that the run will write.
-    reserved: RefCell<Vec<PathBuf>>,
+    reserved: Reserved,
     /// The files that are no tables, with their content.
     attached: RefCell<Vec<(PathBuf, Vec<u8>)>>,
 }
@@ -49,15 +47,7 @@ impl Session {
 
     /// Makes sure that a file can be written and that no other result goes there. Call it before opening any input.
     pub fn reserve(&self, path: &Path) -> Result<()> {
-        let mut reserved = self.reserved.borrow_mut();
-        let is_taken = reserved.iter().any(|other| std::path::absolute(other).ok() == std::path::absolute(path).ok());
-        ensure!(!is_taken, Usage(format!("two results name the same file, {}", path.display())));
-        reserved.push(path.into());
-        // Opening and closing a pipe would end it.
-        if !path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            OutputFile::create(path).with_context(|| cannot_write(path))?;
-        }
-        Ok(())
+        self.reserved.add(path)
     }
 
     /// Gives a reserved file its content, which [`finish`](Self::finish) writes. At `-o` it replaces the table.
@@ -67,10 +57,10 @@ impl Session {
 
     /// Opens an input, unless a result would overwrite it.
     pub fn open(&self, path: &Path) -> Result<Source> {
-        let input = path.canonicalize().ok().filter(|input| input.is_file());
-        if input.is_some() && self.reserved.borrow().iter().any(|output| output.canonicalize().ok() == input) {
-            return Err(Usage(format!("{} is both read and written; name another output", path.display())).into());
-        }
+        ensure!(
+            !self.reserved.overwrites(path),
+            Usage(format!("{} is both read and written; name another output", path.display()))
+        );
         Ok(Source::open(path)?)
     }
 
@@ -80,10 +70,22 @@ impl Session {
     }
 
     /// Adds a line to the summary on standard error.
-    pub fn say(&self, line: impl std::fmt::Display) {
+    pub fn say(&self, line: impl Display) {
         if !self.common.quiet {
             self.tracker.print(line);
         }
+    }
+
+    /// Adds a count to the summary, unless it is 0.
+    pub fn say_count(&self, what: impl Display, count: usize) {
+        if count > 0 {
+            self.say(format_args!("{what}: {count}"));
+        }
+    }
+
+    /// Adds lines under the last one.
+    pub fn say_details(&self, lines: &[String]) {
+        lines.iter().for_each(|line| self.say(format_args!("  {line}")));
     }
 
     /// Adds an entry to the report.
@@ -92,6 +94,14 @@ impl Session {
             let value = serde_json::to_value(value).unwrap_or_else(|error| error.to_string().into());
             self.report.borrow_mut().insert(key.into(), value);
         }
+    }
+
+    /// Adds ascending eigenvalues to the report, with their gaps and how they were found.
+    pub fn record_spectrum(&self, values: &[f64], residuals: &[f64], solves: &[SolveRecord]) {
+        self.record("solves", solves);
+        self.record("eigenvalues", values);
+        self.record("residuals", residuals);
+        self.record("eigengaps", values.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>());
     }
 
     /// Writes the result and the report.
@@ -104,53 +114,39 @@ impl Session {
         self.tracker.phase("write");
         self.tracker.hide();
         if self.common.output.is_none() {
-            let mut out = io::stdout().lock();
-            match result.write(OutputFormat::Tsv, &mut out).and_then(|_| out.flush()) {
-                // The reader, such as `head`, has all that it wants.
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-                written => written.context("standard output cannot be written")?,
-            }
+            files::print(|out| result.write(OutputFormat::Tsv, out))?;
         }
-
-        // Until here a signal may simply end the process. From here there are drafts to remove first.
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_conditional_default(signal, interrupted.clone())?;
-            signal_hook::flag::register(signal, interrupted.clone())?;
-        }
-        let (mut drafts, attached) = (Vec::new(), self.attached.take());
+        let (mut drafts, attached) = (Drafts::start()?, self.attached.take());
         for (path, content) in &attached {
-            drafts.push((path.as_path(), draft(path, |file| file.write_all(content))?.0));
+            drafts.add(path, |file| file.write_all(content))?;
         }
         let output = self.common.output.as_deref().filter(|&output| attached.iter().all(|file| file.0 != output));
         for &(path, table) in output.map(|path| (path, result)).iter().chain(others) {
             let format = OutputFormat::of_path(path)?;
-            let (draft, written) = draft(path, |file| table.write(format, file))?;
-            if written.escaped_formulas > 0 {
-                self.say(format_args!(
-                    "cells that look like formulas, given an apostrophe: {}",
-                    written.escaped_formulas
-                ));
-            }
-            if written.renumbered {
-                self.say(
-                    "Matrix Market has no ids: the nodes are numbered from 1 in their order (.ecg and .npz keep ids)",
-                );
-            }
-            drafts.push((path, draft));
+            self.describe(drafts.add(path, |file| table.write(format, file))?);
         }
         if let Some(path) = &self.common.report {
-            self.record("version", env!("CARGO_PKG_VERSION"));
-            self.record("threads", rayon::current_num_threads());
-            self.record("phases", self.tracker.times());
-            self.record("seconds", self.started.elapsed().as_secs_f64());
-            self.record("peak_memory_bytes", peak_memory());
-            drafts.push((path, draft(path, |file| writeln!(file, "{:#}", Value::Object(self.report.take())))?.0));
+            drafts.add(path, |file| writeln!(file, "{:#}", self.finished_report()))?;
         }
-        ensure!(!interrupted.load(Ordering::SeqCst), Interrupted);
-        drafts.into_iter().try_for_each(|(path, draft)| draft.commit().with_context(|| cannot_write(path)))?;
+        drafts.commit()?;
         self.say(format_args!("done in {:.2} s", self.started.elapsed().as_secs_f64()));
         Ok(())
+    }
+
+    fn describe(&self, Written { escaped_formulas, renumbered }: Written) {
+        self.say_count("cells that look like formulas, given an apostrophe", escaped_formulas);
+        if renumbered {
+            self.say("Matrix Market has no ids: the nodes are numbered from 1 in their order (.ecg and .npz keep ids)");
+        }
+    }
+
+    fn finished_report(&self) -> Value {
+        self.record("version", env!("CARGO_PKG_VERSION"));
+        self.record("threads", rayon::current_num_threads());
+        self.record("phases", self.tracker.times());
+        self.record("seconds", self.started.elapsed().as_secs_f64());
+        self.record("peak_memory_bytes", peak_memory());
+        Value::Object(self.report.take())
     }
 }
 
@@ -158,18 +154,6 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.tracker.hide();
     }
-}
-
-fn draft<T>(path: &Path, write: impl FnOnce(&mut OutputFile) -> io::Result<T>) -> Result<(OutputFile, T)> {
-    let written = OutputFile::create(path).and_then(|mut file| {
-        let outcome = write(&mut file)?;
-        file.flush().map(|()| (file, outcome))
-    });
-    written.with_context(|| cannot_write(path))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("{} cannot be written", path.display())
 }
 
 /// The most resident memory so far, where the system tells it (Linux).

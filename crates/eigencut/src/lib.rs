@@ -24,6 +24,22 @@
 //! | [`lanczos`] | The solvers, for any symmetric matrix or operator |
 //!
 //! All work runs on rayon's current thread pool, and gives the same result at any thread count.
+//!
+//! Points become a graph first. Here two moons are clustered by a named method:
+//!
+//! ```
+//! use eigencut::clustering::{Agreement, Method, cluster_points};
+//! use eigencut::graph::affinity::{GraphOptions, graph_and_kernel};
+//! use eigencut::graph::generate::{Cloud, Shape};
+//! use eigencut::{ClusterOptions, Silent};
+//!
+//! let (points, truth) = Cloud { shape: Shape::Moons, groups: 2, noise: 0.05, ..Cloud::default() }.generate()?;
+//! let (graph, ..) = graph_and_kernel(&points, &GraphOptions::default(), &Silent)?;
+//! let options = ClusterOptions { method: Method::Ncut, ..ClusterOptions::new(2) };
+//! let found = cluster_points(&points, &graph, &options, &Silent)?;
+//! assert!(Agreement::new(found.labels(), &truth).ari > 0.99);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::path::Path;
 
@@ -53,11 +69,23 @@ pub enum Error {
 }
 
 /// Reads a graph from a file in any of the [formats](formats::GraphFormat), plain or compressed.
+///
+/// ```no_run
+/// let input = eigencut::read_graph("com-dblp.ungraph.txt.gz")?;
+/// println!("{} nodes; reading: {:?}", input.graph.node_count(), input.changes);
+/// # Ok::<(), eigencut::Error>(())
+/// ```
 pub fn read_graph(path: impl AsRef<Path>) -> Result<LoadedGraph, Error> {
     Ok(formats::read_graph(&formats::Source::open(path)?, &formats::GraphOptions::default())?)
 }
 
 /// Divides a graph into `count` clusters, numbered by falling size. Small loose fragments get [`UNCLUSTERED`].
+///
+/// ```
+/// let triangles = eigencut::Graph::from_edges(6, &[[0, 1], [1, 2], [2, 0], [2, 3], [3, 4], [4, 5], [5, 3]])?;
+/// assert_eq!(eigencut::cluster(&triangles, 2)?.labels(), [0, 0, 0, 1, 1, 1]);
+/// # Ok::<(), eigencut::Error>(())
+/// ```
 pub fn cluster(graph: &Graph, count: usize) -> Result<Clustering, Error> {
     Ok(clustering::cluster(graph, &ClusterOptions::new(count), &Silent)?)
 }

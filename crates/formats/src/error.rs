@@ -14,7 +14,7 @@ pub struct Error {
 
 impl Error {
     /// An error about a file as a whole.
-    pub fn new(file: impl ToString, message: impl ToString) -> Self {
+    pub(crate) fn new(file: impl ToString, message: impl ToString) -> Self {
         Self { file: file.to_string(), line: None, message: message.to_string() }
     }
 }
@@ -52,4 +52,9 @@ pub(crate) fn shown(text: &str) -> String {
         Some((end, _)) => format!("'{}...'", text[..end].escape_debug()),
         None => format!("'{}'", text.escape_debug()),
     }
+}
+
+/// The message for a name that no variant of an enum has.
+pub(crate) fn unknown_name<E: strum::VariantNames>(name: &str) -> String {
+    format!("'{name}' is not one of {}", E::VARIANTS.join(", "))
 }

@@ -4,61 +4,8 @@ use std::cmp::Ordering;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::Cell;
 use crate::text::integer_id;
-
-/// A list of strings in one allocation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Texts {
-    joined: String,
-    ends: Vec<usize>,
-}
-
-impl Texts {
-    /// The number of strings.
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
-    }
-
-    /// One string.
-    #[inline]
-    pub fn get(&self, index: usize) -> &str {
-        &self.joined[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
-    }
-
-    /// All strings in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        (0..self.len()).map(|index| self.get(index))
-    }
-
-    /// The strings that end at these places in `joined`, if all lie between its characters.
-    pub(crate) fn from_parts(joined: String, ends: Vec<usize>) -> Option<Self> {
-        (ends.is_sorted() && ends.iter().all(|&end| joined.is_char_boundary(end))).then_some(Self { joined, ends })
-    }
-
-    pub(crate) fn parts(&self) -> (&str, &[usize]) {
-        (&self.joined, &self.ends)
-    }
-
-    /// Appends a string.
-    pub fn push(&mut self, text: &str) {
-        self.joined.push_str(text);
-        self.ends.push(self.joined.len());
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<S> for Texts {
-    fn from_iter<I: IntoIterator<Item = S>>(texts: I) -> Self {
-        let mut all = Self::default();
-        texts.into_iter().for_each(|text| all.push(text.as_ref()));
-        all
-    }
-}
+use crate::{Cell, Texts};
 
 type Finder<'a> = Box<dyn Fn(&str) -> Option<u32> + Sync + 'a>;
 
@@ -80,7 +27,7 @@ impl NodeIds {
     }
 
     /// Integer ids where every text is the plain spelling of one, and else the texts.
-    pub fn from_texts(texts: Texts) -> Self {
+    pub(crate) fn from_texts(texts: Texts) -> Self {
         let plain = |text: &str| if text.contains(['.', '+']) { None } else { integer_id(text) };
         texts.iter().map(plain).collect::<Option<_>>().map_or_else(|| Self::Texts(texts), Self::Integers)
     }

@@ -26,6 +26,16 @@ pub struct NodeValues {
 /// Reads a table of `node, value` rows, with or without a header, or a single column with a value for every node.
 ///
 /// With more columns, those named `node` or `id` and `cluster`, `label` or `class` are taken, and else the first two.
+///
+/// ```
+/// use formats::{NodeIds, Source, read_node_values};
+///
+/// let source = Source::from_bytes("seeds.csv", b"node,label\n2,cat\n0,dog\n".to_vec())?;
+/// let seeds = read_node_values(&source, &NodeIds::rows(3))?;
+/// assert_eq!(seeds.names, ["cat", "dog"]);
+/// assert_eq!(seeds.values, [Some(1), None, Some(0)]);
+/// # Ok::<(), formats::Error>(())
+/// ```
 pub fn read_node_values(source: &Source, ids: &NodeIds) -> Result<NodeValues, Error> {
     source.parse_table(|mut sheet| {
         let find = ids.finder();

@@ -7,7 +7,6 @@ use std::path::Path;
 use bytes::Bytes;
 use rayon::prelude::*;
 
-use crate::arrays::ZIP_MAGIC;
 use crate::error::{Fault, Parsed};
 use crate::frame::Frame;
 use crate::text::{Separator, Sheet, line_number};
@@ -85,11 +84,9 @@ impl Source {
         parsed.map_err(|fault| self.locate(&text, fault))
     }
 
-    /// Runs a parser on a table in text, Parquet, `.npy` or IDX.
+    /// Runs a parser on a table in text, or in any form that makes a [`Frame`].
     pub(crate) fn parse_table<T>(&self, parser: impl FnOnce(Sheet) -> Parsed<T>) -> Result<T, Error> {
-        if self.bytes().starts_with(ZIP_MAGIC) || self.bytes().starts_with(b"[\n{") {
-            return Err(Error::new(&self.name, "archives and JSON are not read as tables; use .tsv, .csv or .parquet"));
-        } else if !Frame::is_in(self.bytes()) {
+        if !Frame::is_in(self.bytes()) {
             return self.parse_text(|text| parser(Sheet::new(text)?));
         }
         let text = self.parse_bytes(|_| Frame::read(self)?.to_text())?;
@@ -100,11 +97,11 @@ impl Source {
         parsed.map_err(|fault| self.locate(&text, fault))
     }
 
-    /// The error for a fault in this source's text. A binary table has rows where the text has lines.
+    /// The error for a fault in this source's text. A frame has rows where the text has lines.
     pub(crate) fn locate(&self, text: &str, Fault { offset, message }: Fault) -> Error {
         match (offset.map(|offset| line_number(text, offset)), Frame::is_in(self.bytes())) {
             (Some(line @ 2..), true) => Error::new(&self.name, format_args!("row {}: {message}", line - 1)),
-            (line, is_binary) => Error { file: self.name.clone(), line: line.filter(|_| !is_binary), message },
+            (line, is_frame) => Error { file: self.name.clone(), line: line.filter(|_| !is_frame), message },
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::{Error, Model, Parts};
 
 /// The format that this version writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 const MAGIC: &[u8] = b"ECMODEL\n";
 
 impl Model<'_> {

@@ -28,30 +28,47 @@ use graph_core::affinity::{AffinityError, Kernel};
 use graph_core::points::{Points, PointsError, Transform};
 use serde::{Deserialize, Serialize};
 
-pub use file::FORMAT_VERSION;
+use file::FORMAT_VERSION;
 pub use outcome::{NONE, Outcome};
 pub use predict::Prediction;
 
 /// Why there is no model, or no prediction.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum Error {
+    /// The bytes do not start as a model file does.
     #[error("this is not an eigencut model")]
     NotAModel,
+    /// The file has this format, which a later version wrote.
     #[error("the model has format {0}, and this version reads up to format {FORMAT_VERSION}; update eigencut")]
     Newer(u32),
+    /// The file is damaged in this way.
     #[error("the model is damaged or cut short: {0}; copy or save it again")]
     Damaged(&'static str),
+    /// The parts of a model differ in their sizes.
     #[error("the points, their kernel, their transform and the result do not belong together")]
     Mismatch,
+    /// New points have another number of coordinates.
     #[error("the points have {found} coordinates, and the model was fitted on points with {expected}")]
-    WrongDimensions { found: usize, expected: usize },
+    WrongDimensions {
+        /// Those of the new points.
+        found: usize,
+        /// Those of the fitted points.
+        expected: usize,
+    },
+    /// New points have other column names.
     #[error(
         "the column {found:?} stands where the model has {expected:?}; use the fitted names in their order, or no header"
     )]
-    WrongColumn { found: String, expected: String },
+    WrongColumn {
+        /// The first name that differs.
+        found: String,
+        /// The fitted name in its place.
+        expected: String,
+    },
+    /// New points cannot be transformed.
     #[error(transparent)]
     Points(#[from] PointsError),
+    /// The search for their neighbours failed, or was cancelled.
     #[error(transparent)]
     Affinity(#[from] AffinityError),
 }

@@ -15,20 +15,30 @@ pub mod plot;
 pub mod segment;
 
 pub use colors::{Color, NONE};
-pub use image::{Image, MAX_PIXELS};
+pub use image::Image;
+use image::MAX_PIXELS;
 
 /// Why an image cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum Error {
+    /// The bytes start as no known image does.
     #[error("this is neither a PNG nor a JPEG image; convert it to one")]
     UnknownFormat,
+    /// The decoder gave this cause.
     #[error("the image is damaged or cut short: {0}")]
     Damaged(String),
+    /// The image is empty or too large.
     #[error("{width} × {height} pixels are not from 1 to the limit of {MAX_PIXELS}; scale the image")]
-    BadSize { width: usize, height: usize },
+    BadSize {
+        /// The pixels in a row.
+        width: usize,
+        /// The rows.
+        height: usize,
+    },
+    /// The clusters do not fit in 16 bits.
     #[error("a label image holds up to 65535 clusters; write a table")]
     TooManyClusters,
+    /// An argument is out of its range.
     #[error("{0}")]
     InvalidOption(&'static str),
 }

@@ -110,6 +110,15 @@ fn a_jpeg_is_read_and_bad_files_are_refused() {
 }
 
 #[test]
+fn a_jpeg_is_turned_as_its_exif_data_says() {
+    let (start, rest) = include_bytes!("halves.jpg").split_at(2);
+    let clockwise = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let image = Image::decode(&[start, clockwise, rest].concat()).unwrap();
+    assert_eq!((image.width(), image.height()), (8, 16));
+    assert!(pixel(&image, 1, 1)[0] < 10 && pixel(&image, 1, 14)[0] > 240);
+}
+
+#[test]
 fn pixel_weights_follow_the_formula() {
     let image = Image::new(2, vec![[0; 3], [0; 3], [0; 3], WHITE]).unwrap();
     let options = ImageOptions { superpixels: None, radius: 2.0, color_sigma: Some(100.0) };

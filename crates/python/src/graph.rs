@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use formats::{NodeIds, Source};
+use formats::{Job, NodeIds, Source};
 use graph_core::Repeats;
-use graph_core::affinity::{Connection, GraphOptions, Kernel, Weighting, graph_and_kernel, graph_from_neighbors};
-use graph_core::neighbors::{self, Metric, Neighbors, SearchOptions};
+use graph_core::affinity::{Connection, Kernel, graph_and_kernel, graph_from_neighbors};
+use graph_core::neighbors::Neighbors;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::arrays::{Matrix, Rows, Vector, matrix};
-use crate::error::unknown;
+use crate::arrays::{Rows, Vector};
+use crate::points::Affinity;
 use crate::run::Run;
 
 /// A graph, with the rule that built it if it came from points.
@@ -20,27 +20,11 @@ use crate::run::Run;
 pub struct Graph {
     pub inner: graph_core::Graph,
     pub kernel: Option<Kernel>,
-    /// Whether it was built from lists of neighbours.
-    pub is_of_neighbors: bool,
-}
-
-/// How to build a graph from points, from `eigencut._graph.Affinity`.
-#[derive(FromPyObject)]
-pub struct Affinity {
-    n_neighbors: usize,
-    metric: String,
-    exact: bool,
-    mutual: bool,
-    radius: Option<f64>,
-    weights: String,
-    sigma: Option<f64>,
-    density_normalization: f64,
-    connect: bool,
 }
 
 impl From<graph_core::Graph> for Graph {
     fn from(inner: graph_core::Graph) -> Self {
-        Self { inner, kernel: None, is_of_neighbors: false }
+        Self { inner, kernel: None }
     }
 }
 
@@ -88,15 +72,21 @@ impl Graph {
             NodeIds::Integers(ids) => ids.into_pyarray(run.py()).into_py_any(run.py()),
             NodeIds::Texts(ids) => ids.iter().collect::<Vec<_>>().into_py_any(run.py()),
         };
-        Ok((loaded.graph.into(), ids?, loaded.reading.changes))
+        Ok((loaded.graph.into(), ids?, loaded.changes))
     }
 
     #[staticmethod]
     fn from_points(points: Rows, affinity: Affinity, run: Run) -> PyResult<Self> {
         let (points, options) = (points.points()?, affinity.options(run.seed)?);
         run.work(|monitor| {
-            let (inner, _, kernel) = graph_and_kernel(&points()?, &options, monitor)?;
-            Ok(Self { inner, kernel: Some(kernel), is_of_neighbors: false })
+            let points = points()?;
+            let job = match options.connection {
+                Connection::Full => Job::FullGraph,
+                _ => Job::NeighborGraph(options.neighbors),
+            };
+            job.require_memory(points.len())?;
+            let (inner, _, kernel) = graph_and_kernel(&points, &options, monitor)?;
+            Ok(Self { inner, kernel: Some(kernel) })
         })
     }
 
@@ -111,7 +101,7 @@ impl Graph {
         let (indices, distances) = (indices.as_slice()?, distances.as_slice()?);
         run.work(|_| {
             let (inner, _) = graph_from_neighbors(&Neighbors::new(indices, distances, count)?, &options)?;
-            Ok(Self { inner, kernel: None, is_of_neighbors: true })
+            Ok(inner.into())
         })
     }
 
@@ -136,63 +126,4 @@ impl Graph {
         let (offsets, targets, weights) = self.inner.to_sprs().into_raw_storage();
         (weights.into_pyarray(py), targets.into_pyarray(py), offsets.into_pyarray(py))
     }
-}
-
-impl Affinity {
-    fn options(&self, seed: u64) -> PyResult<GraphOptions> {
-        let weighting = match &self.weights[..] {
-            "adaptive" => Weighting::Adaptive,
-            "binary" => Weighting::Binary,
-            "gaussian" => Weighting::Gaussian { sigma: self.sigma },
-            "local-scaling" => Weighting::LocalScaling,
-            "cosine" => Weighting::Cosine,
-            other => return Err(unknown("weights", other, "adaptive, binary, gaussian, local-scaling, cosine")),
-        };
-        let connection = match self.radius {
-            Some(f64::INFINITY) => Connection::Full,
-            Some(radius) => Connection::Ball { radius },
-            None if self.mutual => Connection::Mutual,
-            None => Connection::Nearest,
-        };
-        Ok(GraphOptions {
-            connection,
-            neighbors: self.n_neighbors,
-            weighting,
-            density_exponent: self.density_normalization,
-            connect: self.connect,
-            search: search_options(&self.metric, self.exact, seed)?,
-            ..GraphOptions::default()
-        })
-    }
-}
-
-fn search_options(metric: &str, exact: bool, seed: u64) -> PyResult<SearchOptions> {
-    let metric = match metric {
-        "euclidean" => Metric::Euclidean,
-        "cosine" => Metric::Cosine,
-        other => return Err(unknown("metric", other, "euclidean, cosine")),
-    };
-    let usual = SearchOptions::default();
-    Ok(SearchOptions { metric, recall: if exact { 1.0 } else { usual.recall }, seed })
-}
-
-/// The indices and distances of the points nearest to each query, or to each point itself.
-#[pyfunction]
-pub fn nearest_neighbors<'py>(
-    points: Rows,
-    queries: Option<Rows>,
-    count: usize,
-    metric: &str,
-    exact: bool,
-    run: Run<'py>,
-) -> PyResult<(Matrix<'py, i64>, Matrix<'py>)> {
-    let (points, queries) = (points.points()?, queries.as_ref().map(Rows::points).transpose()?);
-    let options = search_options(metric, exact, run.seed)?;
-    let (found, _) = run.work(|monitor| match queries {
-        Some(queries) => Ok(neighbors::nearest_among(&points()?, &queries()?, count, &options, monitor)?),
-        None => Ok(neighbors::nearest_neighbors(&points()?, count, &options, monitor)?),
-    })?;
-    let (py, rows) = (run.py(), found.point_count());
-    let indices = found.indices().iter().map(|&index| index.into()).collect();
-    Ok((matrix(py, rows, indices), matrix(py, rows, found.distances().to_vec())))
 }

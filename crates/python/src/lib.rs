@@ -4,6 +4,7 @@ mod arrays;
 mod error;
 mod graph;
 mod model;
+mod points;
 mod run;
 mod spectra;
 mod tasks;
@@ -16,9 +17,11 @@ mod _core {
     #[pymodule_export]
     use crate::error::NotConvergedError;
     #[pymodule_export]
-    use crate::graph::{Graph, nearest_neighbors};
+    use crate::graph::Graph;
     #[pymodule_export]
     use crate::model::Model;
+    #[pymodule_export]
+    use crate::points::nearest_neighbors;
     #[pymodule_export]
     use crate::spectra::{eigenpairs, matrix_eigenpairs, solve};
     #[pymodule_export]

@@ -1,6 +1,6 @@
 //! Eigenpairs and linear solves.
 
-use formats::require_memory;
+use formats::Job;
 use lanczos::{SymmetricMatrix, Tolerance};
 use laplacian::{Accuracy, EigenOptions, Kind, LinearSystem, Solver};
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
@@ -8,17 +8,12 @@ use pyo3::prelude::*;
 use sprs::CsMatViewI;
 
 use crate::arrays::{Matrix, Vector, block, from_block};
-use crate::error::{Failure, named, unknown};
+use crate::error::{named, unknown};
 use crate::graph::Graph;
 use crate::run::Run;
 
 /// Values, vectors and residuals.
 type Pairs<'py> = (Vector<'py>, Matrix<'py>, Vector<'py>);
-
-fn require_room(rows: usize, count: usize) -> Result<(), Failure> {
-    let bytes = 16.0 * rows as f64 * count.min(rows) as f64;
-    Ok(require_memory(bytes, format_args!("{count} eigenvectors of length {rows}"))?)
-}
 
 #[pyfunction]
 pub fn eigenpairs<'py>(
@@ -37,7 +32,7 @@ pub fn eigenpairs<'py>(
         ..EigenOptions::new(count)
     };
     let found = run.work(|monitor| {
-        require_room(graph.inner.node_count(), count)?;
+        Job::Eigenvectors(count).require_memory(graph.inner.node_count())?;
         Ok(laplacian::eigenpairs(&graph.inner, &options, monitor)?)
     })?;
     let py = run.py();
@@ -62,7 +57,7 @@ pub fn matrix_eigenpairs<'py>(
     let (offsets, indices, values) = (matrix.0.as_slice()?, matrix.1.as_slice()?, matrix.2.as_slice()?);
     let (start, seed, rows) = (start.as_ref().map(block).transpose()?, run.seed, offsets.len().saturating_sub(1));
     let found = run.work(|monitor| {
-        require_room(rows, count)?;
+        Job::Eigenvectors(count).require_memory(rows)?;
         let matrix = CsMatViewI::try_new((rows, rows), offsets, indices, values).map_err(|refused| refused.3)?;
         let (start, tolerance) = (start.map(|start| start()), Tolerance::absolute(tolerance));
         let options =

@@ -5,6 +5,7 @@ use cluster::labels::{LabelMethod, LabelOptions};
 use cluster::local::{LocalMethod, LocalOptions, LocalSearch};
 use cluster::rounding::{Embedding, KmeansOptions};
 use cluster::{ClusterOptions, Method, Rounding};
+use formats::Job;
 use laplacian::Solver;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
@@ -25,6 +26,8 @@ pub struct ClusterArguments {
     solver: String,
     min_size: Option<usize>,
     max_size: Option<usize>,
+    /// Whether the graph was built from lists of neighbours.
+    is_of_neighbors: bool,
 }
 
 /// A row of labels for each count.
@@ -48,7 +51,7 @@ pub fn find_clusters<'py>(
     let points = points.as_ref().map(Rows::points).transpose()?;
     let found = run.work(|monitor| match points {
         Some(points) => Ok(cluster::cluster_points(&points()?, &graph.inner, &options, monitor)?),
-        None if graph.is_of_neighbors => Ok(cluster::cluster_neighbor_graph(&graph.inner, &options, monitor)?),
+        None if arguments.is_of_neighbors => Ok(cluster::cluster_neighbor_graph(&graph.inner, &options, monitor)?),
         None => Ok(cluster::cluster(&graph.inner, &options, monitor)?),
     })?;
     let labels = found.partitions.iter().flat_map(|partition| signed(&partition.labels)).collect();
@@ -88,14 +91,21 @@ pub fn embed<'py>(
     let (method, usual) = (named("method", method, EmbedMethod::NAMES)?, EmbedOptions::new(dimensions));
     let options =
         EmbedOptions { method, time, tolerance: tolerance.unwrap_or(usual.tolerance), seed: run.seed, ..usual };
-    let map = run.work(|monitor| Ok(diffusion::embed(&graph.inner, &options, monitor)?))?;
+    let map = run.work(|monitor| {
+        Job::Coordinates(dimensions).require_memory(graph.inner.node_count())?;
+        Ok(diffusion::embed(&graph.inner, &options, monitor)?)
+    })?;
     Ok((from_block(run.py(), map.coordinates), map.values.into_pyarray(run.py()), map.time))
 }
 
 #[pyfunction]
 pub fn pseudotime<'py>(graph: &Graph, root: u32, dimensions: usize, run: Run<'py>) -> PyResult<Vector<'py>> {
     let options = EmbedOptions { seed: run.seed, ..EmbedOptions::new(dimensions) };
-    Ok(run.work(|monitor| Ok(diffusion::pseudotime(&graph.inner, root, &options, monitor)?))?.into_pyarray(run.py()))
+    let times = run.work(|monitor| {
+        Job::Coordinates(dimensions).require_memory(graph.inner.node_count())?;
+        Ok(diffusion::pseudotime(&graph.inner, root, &options, monitor)?)
+    })?;
+    Ok(times.into_pyarray(run.py()))
 }
 
 #[pyfunction]
@@ -123,7 +133,11 @@ pub fn label<'py>(
 ) -> PyResult<(Vector<'py, i64>, Matrix<'py>, usize)> {
     let seeds: Vec<_> = seeds.as_slice()?.iter().map(|&class| u32::try_from(class).ok()).collect();
     let options = LabelOptions { method: named("method", method, LabelMethod::NAMES)?, alpha, ..Default::default() };
-    let found = run.work(|monitor| Ok(cluster::labels::label(&graph.inner, &seeds, &options, monitor)?))?;
+    let found = run.work(|monitor| {
+        let classes = seeds.iter().flatten().max().map_or(0, |&last| last as usize + 1);
+        Job::Scores(classes).require_memory(graph.inner.node_count())?;
+        Ok(cluster::labels::label(&graph.inner, &seeds, &options, monitor)?)
+    })?;
     let labels = PyArray1::from_iter(run.py(), signed(&found.labels));
     Ok((labels, from_block(run.py(), found.scores), found.record.convergence.iterations))
 }

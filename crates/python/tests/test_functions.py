@@ -154,3 +154,20 @@ def test_scanpys_slots(moons, tmp_path):
     assert np.corrcoef(cells.obs["dpt_pseudotime"][moon], points[moon, 0])[0, 1] > 0.9
     cells.write_h5ad(tmp_path / "cells.h5ad")
     assert anndata.read_h5ad(tmp_path / "cells.h5ad").uns["neighbors"]["params"]["n_neighbors"] == 12
+
+
+def test_a_pickled_graph_of_neighbours_keeps_its_clusters(moons):
+    points = np.vstack([moons[0], moons[0][:11] / 100 + 9])
+    graph = eigencut.Graph.from_neighbors(*eigencut.nearest_neighbors(points, 10))
+    assert_array_equal(eigencut.cluster(pickle.loads(pickle.dumps(graph)), 5), eigencut.cluster(graph, 5))
+
+
+def test_a_job_beyond_any_memory_is_refused():
+    size = 1_000_000
+    path = sp.diags_array([np.ones(size - 1)] * 2, offsets=[-1, 1])
+    with pytest.raises(MemoryError, match="coordinates"):
+        eigencut.embed(path, size - 1)
+    with pytest.raises(MemoryError, match="neighbours"):
+        eigencut.Graph.from_points(np.zeros((size, 1)), size - 1)
+    with pytest.raises(ValueError, match=f"{size} nodes"):
+        eigencut.eigenpairs(path, size + 1)

@@ -5,13 +5,12 @@ mod summary;
 use anyhow::Context;
 use clap::Arg;
 use clap::builder::ArgPredicate;
-use cluster::{ClusterOptions, Counts, Method, Partition, Rounding, Threshold, UNCLUSTERED};
-use formats::Table;
+use cluster::{ClusterOptions, Counts, Method, Rounding, Threshold};
 use laplacian::Solver;
 use model::Outcome;
 
-use crate::images::SegmentArgs;
-use crate::input::{InputArgs, Needs};
+use crate::columns;
+use crate::input::{InputArgs, Needs, SegmentArgs};
 use crate::models::ModelArgs;
 use crate::options::one_of;
 use crate::plots::{PlotArgs, Subject};
@@ -123,11 +122,5 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
         Some(picture) => &picture.spread_clusters(&mut found, session)?,
         None => &input.ids,
     };
-
-    let mut table = Table::of_nodes(ids);
-    for Partition { labels, sizes, .. } in &found.partitions {
-        let name = if found.partitions.len() == 1 { "cluster".into() } else { format!("k{}", sizes.len()) };
-        table = table.column(name, |node| if labels[node] == UNCLUSTERED { -1 } else { i64::from(labels[node]) });
-    }
-    session.finish(&table)
+    session.finish(&columns::clusters(ids, found.partitions.iter().map(|it| (&it.labels[..], it.sizes.len()))))
 }

@@ -1,10 +1,9 @@
 //! `eigencut completions`: a script that teaches a shell the commands and options.
 
-use std::io::Write;
-
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::CommandFactory;
 
+use crate::files;
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -21,8 +20,5 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
     // In memory first, since the generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Arguments::command(), "eigencut", &mut script);
-    match std::io::stdout().write_all(&script) {
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("standard output cannot be written"),
-    }
+    files::print(|out| out.write_all(&script))
 }

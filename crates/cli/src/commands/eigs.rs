@@ -3,16 +3,13 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Context;
-use formats::Table;
+use formats::{Job, Table};
 use laplacian::{Accuracy, EigenOptions, Kind, Solver, Spectrum};
 
 use crate::input::{Input, InputArgs};
 use crate::options::one_of;
 use crate::plots::{self, PlotArgs, Subject};
 use crate::session::Session;
-
-/// Copies of the eigenvectors that a solve holds at the least.
-const BLOCKS_IN_MEMORY: f64 = 2.0;
 
 #[derive(clap::Args, serde::Serialize)]
 pub struct Args {
@@ -44,10 +41,7 @@ pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
     let input = args.input.load(session)?;
     let Input { name, graph, ids, .. } = &input;
     let (nodes, count) = (graph.node_count(), args.k.get());
-    if count <= nodes {
-        let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * count as f64;
-        formats::require_memory(bytes, format_args!("{name}: {count} eigenvectors of {nodes} nodes"))?;
-    }
+    Job::Eigenvectors(count).require_memory(nodes).context(name.clone())?;
     let options = EigenOptions {
         count,
         laplacian: args.laplacian,
@@ -79,8 +73,5 @@ fn describe(Spectrum { values, residuals, solves, .. }: &Spectrum, session: &Ses
         session.say(format_args!("solver: {} ({})", solve.solver, solve.reason));
     }
     session.say(format_args!("largest residual: {:.1e}", residuals.iter().copied().fold(0.0, f64::max)));
-    session.record("solves", solves);
-    session.record("eigenvalues", values);
-    session.record("residuals", residuals);
-    session.record("eigengaps", values.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>());
+    session.record_spectrum(values, residuals, solves);
 }

@@ -4,18 +4,17 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result};
 use cluster::diffusion::{EmbedMethod, EmbedOptions, Map, embed, pseudotime};
-use formats::Table;
+use formats::{Job, Table};
 use model::Outcome;
 use pictures::plot::Coloring;
 
+use crate::columns;
 use crate::input::{Input, InputArgs, Needs};
 use crate::models::ModelArgs;
 use crate::options::one_of;
 use crate::plots::{Kind, PlotArgs, Subject};
 use crate::session::Session;
 
-/// Copies of the coordinates that a solve holds at the least.
-const BLOCKS_IN_MEMORY: f64 = 3.0;
 const PSEUDOTIME_DIMENSIONS: usize = 10;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -52,8 +51,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     let input = args.input.load_with(Needs { connected: true, ..Needs::default() }, session)?;
     let Input { name, graph, ids, .. } = &input;
     let (nodes, dimensions) = (graph.node_count(), args.dims.map_or(PSEUDOTIME_DIMENSIONS, NonZeroUsize::get));
-    let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * dimensions.min(nodes) as f64;
-    formats::require_memory(bytes, format_args!("{name}: {dimensions} coordinates of {nodes} nodes"))?;
+    Job::Coordinates(dimensions).require_memory(nodes).context(name.clone())?;
     let options = EmbedOptions {
         dimensions,
         method: args.method,
@@ -66,9 +64,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
         let root = ids.finder()(root).with_context(|| format!("--root {root} is not a node of {name}"))?;
         let times = pseudotime(graph, root, &options, session.monitor()).context(name.clone())?;
         let unreached = times.iter().filter(|time| time.is_infinite()).count();
-        if unreached > 0 {
-            session.say(format_args!("nodes that the root cannot reach, at inf: {unreached}"));
-        }
+        session.say_count("nodes that the root cannot reach, at inf", unreached);
         let coloring = Coloring::Values { title: "pseudotime", values: &times };
         args.plot.draw(Subject { coloring, kind: Some(Kind::Embedding), ..Subject::of(&input) }, session)?;
         args.model.save(&input, || Outcome::values("pseudotime", times.clone()), session)?;
@@ -77,16 +73,14 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
 
     let map = embed(graph, &options, session.monitor()).context(name.clone())?;
     describe(&map, args.method, session);
-    let coordinates = &map.coordinates;
+    let coordinates = map.coordinates.as_slice();
     let names: Vec<_> = (1..=dimensions).map(|dimension| format!("x{dimension}")).collect();
-    let subject = Subject { coordinates: Some((coordinates.as_slice(), &names)), ..Subject::of(&input) };
+    let subject = Subject { coordinates: Some((coordinates, &names)), ..Subject::of(&input) };
     args.plot.draw(Subject { kind: Some(Kind::Embedding), ..subject }, session)?;
-    args.model.save(&input, || Outcome::embedding(graph, names.clone(), coordinates.as_slice().to_vec()), session)?;
-    let table = (0..dimensions).fold(Table::of_nodes(ids), |table, dimension| {
-        table.column(&names[dimension], move |node| coordinates.row(node)[dimension])
-    });
+    args.model.save(&input, || Outcome::embedding(graph, names.clone(), coordinates.to_vec()), session)?;
+    let table = columns::coordinates(ids, coordinates, &names);
     let table = table.id_array(ids).array("values", &[map.values.len()], &map.values[..]);
-    session.finish(&table.array("coordinates", &[nodes, dimensions], coordinates.as_slice()))
+    session.finish(&table.array("coordinates", &[nodes, dimensions], coordinates))
 }
 
 fn describe(map: &Map, method: EmbedMethod, session: &Session) {
@@ -103,9 +97,7 @@ fn describe(map: &Map, method: EmbedMethod, session: &Session) {
         };
         session.say(format_args!("{} components: {effect}; see --largest-component", map.components));
     }
-    if map.isolated > 0 {
-        session.say(format_args!("nodes without edges, placed at the origin: {}", map.isolated));
-    }
+    session.say_count("nodes without edges, placed at the origin", map.isolated);
     session.record("eigenvalues", &map.values);
     session.record("solves", &map.solves);
 }

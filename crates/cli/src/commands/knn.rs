@@ -1,10 +1,10 @@
 //! `eigencut knn`: the nearest neighbours of each point.
 
 use anyhow::Context;
-use formats::{NodeIds, Table};
+use formats::{Job, NodeIds, Table};
 use graph_core::neighbors::nearest_neighbors;
 
-use crate::points::{PointFileArgs, PointSet, SearchArgs, TransformArgs, describe};
+use crate::input::{PointFileArgs, PointSet, SearchArgs, TransformArgs, describe_search};
 use crate::session::Session;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -23,14 +23,14 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {
     let PointSet { name, points, ids, mut changes, .. } = args.transform.apply(args.file.load(session)?, session)?;
     let count = args.search.neighbors as usize;
-    args.search.require_memory(points.len(), 24.0)?;
+    Job::Neighbors(count).require_memory(points.len()).context(name.clone())?;
     let (neighbors, report) =
         nearest_neighbors(&points, count, &args.search.options(session), session.monitor()).context(name.clone())?;
 
     session.record("search", report);
     session.say(format_args!("{name}: {} points", points.len()));
-    changes.extend(describe(&report, count, points.dimensions()));
-    changes.iter().for_each(|change| session.say(format_args!("  {change}")));
+    changes.extend(describe_search(&report, count, points.dimensions()));
+    session.say_details(&changes);
 
     let (indices, distances, shape) = (neighbors.indices(), neighbors.distances(), [points.len(), count]);
     let table = Table::new(indices.len())

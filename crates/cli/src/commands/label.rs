@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use cluster::labels::{LabelMethod, LabelOptions, Labeling, UNKNOWN, label};
-use formats::{NodeValues, Table};
+use formats::{Job, NodeValues};
 use model::Outcome;
 
+use crate::columns::{self, UNKNOWN_NAME};
 use crate::input::{Input, InputArgs, Needs};
 use crate::models::ModelArgs;
 use crate::options::one_of;
@@ -14,12 +15,8 @@ use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 use crate::status::Usage;
 
-/// The label of a node that no seed reaches.
-const UNKNOWN_NAME: &str = "unknown";
 /// The neighbours that a search misses are the farthest, whose edges weigh least, so labels need fewer of them.
 const RECALL: &str = "0.9";
-/// Copies of the scores that a method holds at the least.
-const BLOCKS_IN_MEMORY: f64 = 2.0;
 
 #[derive(clap::Args, serde::Serialize)]
 #[command(mut_arg("recall", |recall| recall.default_value(RECALL)))]
@@ -67,14 +64,10 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     let input = args.input.load_with(Needs { connected: true, ..Needs::default() }, session)?;
     let Input { name, graph, ids, .. } = &input;
     let given = formats::read_node_values(&session.open(&args.seeds)?, ids)?;
-    if let count @ 1.. = given.lookalikes() {
-        session.say(format_args!("labels kept apart that differ only in case, width or a final period: {count}"));
-    }
+    session.say_count("labels kept apart that differ only in case, width or a final period", given.lookalikes());
     let NodeValues { values: seeds, names, first_unknown, .. } = given;
     first_unknown.map_or(Ok(()), Err)?;
-    let (nodes, classes) = (graph.node_count(), names.len());
-    let bytes = BLOCKS_IN_MEMORY * 8.0 * nodes as f64 * classes as f64;
-    formats::require_memory(bytes, format_args!("{name}: scores of {classes} classes for {nodes} nodes"))?;
+    Job::Scores(names.len()).require_memory(graph.node_count()).context(name.clone())?;
 
     let &Args { method, alpha, degree_weights, class_mass, .. } = args;
     let options = LabelOptions { method, alpha, degree_weights, class_mass, class_sizes: args.class_sizes(&names)? };
@@ -82,12 +75,11 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     describe(&found, &seeds, &names, session);
 
     args.plot.draw(Subject::of(&input).grouped("label", &found.labels, &names), session)?;
-    let scores = || (0..nodes).map(|node| found.score(node)).collect();
-    let outcome = || Outcome::Labels { names: names.clone(), classes: found.labels.clone(), scores: scores() };
+    let scores: Vec<_> = (0..graph.node_count()).map(|node| found.score(node)).collect();
+    let outcome = || Outcome::Labels { names: names.clone(), classes: found.labels.clone(), scores: scores.clone() };
     args.model.save(&input, outcome, session)?;
 
-    let name_of = |node: usize| names.get(found.labels[node] as usize).map_or(UNKNOWN_NAME, String::as_str);
-    let mut table = Table::of_nodes(ids).column("label", name_of).column("score", |node| found.score(node));
+    let mut table = columns::labels(ids, &found.labels, &names, &scores);
     for (class, name) in names.iter().enumerate().filter(|_| args.all_scores) {
         let scores = &found.scores;
         table = table.column(format!("score_{name}"), move |node| scores.row(node)[class]);
@@ -114,15 +106,9 @@ fn describe(Labeling { labels, record, .. }: &Labeling, seeds: &[Option<u32>], n
     let unknown = labels.len() - sizes.iter().sum::<usize>();
     let overruled = labels.iter().zip(seeds).filter(|(label, seed)| seed.is_some_and(|seed| seed != **label)).count();
     session.say(format_args!("{} seeds of {} classes", seeds.iter().flatten().count(), names.len()));
-    for (count, what) in [
-        (unknown, "nodes that no seed reaches, labelled unknown"),
-        (overruled, "seeds that this method gives another label"),
-        (record.faded, "nodes whose scores underflow, labelled like the nearest other node"),
-    ] {
-        if count > 0 {
-            session.say(format_args!("{what}: {count}"));
-        }
-    }
+    session.say_count("nodes that no seed reaches, labelled unknown", unknown);
+    session.say_count("seeds that this method gives another label", overruled);
+    session.say_count("nodes whose scores underflow, labelled like the nearest other node", record.faded);
     if unknown > 0 && names.iter().any(|name| name == UNKNOWN_NAME) {
         session.say("warning: a class is also called unknown; the nodes that no seed reaches have the score 0");
     }

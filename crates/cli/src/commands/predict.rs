@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use formats::Table;
 use model::{Model, NONE, Outcome, Prediction};
 use pictures::plot::Coloring;
 
+use crate::columns;
+use crate::input::{PointFileArgs, PointSet, search_quality};
 use crate::plots::{Kind, PlotArgs, Subject};
-use crate::points::{PointFileArgs, PointSet, quality};
 use crate::session::Session;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -35,40 +35,38 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     let (prediction, report) = model.predict(&points, session.monitor()).context(name.clone())?;
     session.record("search", report);
     session.say(format_args!("{name}: {} points", points.len()));
-    changes.iter().for_each(|change| session.say(format_args!("  {change}")));
-    session.say(format_args!("  neighbours among the model's {} points: {}", model.point_count(), quality(&report)));
+    session.say_details(&changes);
+    session.say(format_args!(
+        "  neighbours among the model's {} points: {}",
+        model.point_count(),
+        search_quality(&report)
+    ));
 
     let mut subject = Subject { name: &name, points: Some(&points), labels: labels.as_ref(), ..Subject::default() };
-    let mut table = Table::of_nodes(&ids);
-    match (&prediction, model.outcome()) {
+    let table = match (&prediction, model.outcome()) {
         (Prediction::Clusters(partitions), Outcome::Clusters(fitted)) => {
-            for (clusters, fitted) in partitions.iter().zip(fitted) {
-                let count = fitted.iter().filter(|&&cluster| cluster != NONE).max().map_or(0, |last| last + 1);
-                let column = if partitions.len() == 1 { "cluster".into() } else { format!("k{count}") };
-                table =
-                    table.column(column, |point| if clusters[point] == NONE { -1 } else { i64::from(clusters[point]) });
-                subject = subject.grouped("cluster", clusters, &[]);
-            }
+            let count =
+                |fitted: &Vec<u32>| fitted.iter().filter(|&&it| it != NONE).max().map_or(0, |&last| last as usize + 1);
+            subject = subject.grouped("cluster", &partitions[partitions.len() - 1], &[]);
+            columns::clusters(&ids, partitions.iter().map(Vec::as_slice).zip(fitted.iter().map(count)))
         }
         (Prediction::Labels { classes, scores }, Outcome::Labels { names, .. }) => {
-            let label = |point: usize| names.get(classes[point] as usize).map_or("unknown", String::as_str);
-            table = table.column("label", label).column("score", |point| scores[point]);
             subject = subject.grouped("label", classes, names);
+            columns::labels(&ids, classes, names, scores)
         }
         (Prediction::Embedding(values), Outcome::Embedding { names, .. }) => {
-            for (column, name) in names.iter().enumerate() {
-                table = table.column(name, move |point| values[point * names.len() + column]);
-            }
             subject.coordinates = Some((values, names));
+            let table = columns::coordinates(&ids, values, names);
             if let [title] = &names[..] {
                 subject.coloring = Coloring::Values { title, values };
+                table
             } else {
-                table = table.id_array(&ids).array("coordinates", &[points.len(), names.len()], &values[..]);
                 subject.kind = Some(Kind::Embedding);
+                table.id_array(&ids).array("coordinates", &[points.len(), names.len()], &values[..])
             }
         }
         _ => unreachable!("a prediction has the kind of its model"),
-    }
+    };
     args.plot.draw(subject, session)?;
     session.finish(&table)
 }

@@ -54,9 +54,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
         let (found, known): (Vec<u32>, Vec<u32>) =
             labels.iter().zip(truth).filter_map(|(&label, class)| Some((label, class?))).unzip();
         ensure!(known.len() > 1 || labels.len() == 1, "{}: one node's class is too few to compare", path.display());
-        if known.len() < labels.len() {
-            session.say(format_args!("nodes without a class, left out of NMI and ARI: {}", labels.len() - known.len()));
-        }
+        session.say_count("nodes without a class, left out of NMI and ARI", labels.len() - known.len());
         let agreement = Agreement::new(&found, &known);
         session.record("agreement", agreement);
         rows.extend([("nmi", agreement.nmi.into()), ("ari", agreement.ari.into())]);
@@ -66,8 +64,6 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
 
 fn read(path: &Path, ids: &NodeIds, session: &Session) -> Result<NodeValues> {
     let table = formats::read_node_values(&session.open(path)?, ids)?;
-    if table.unknown_nodes > 0 {
-        session.say(format_args!("{}: rows that name no node, left out: {}", path.display(), table.unknown_nodes));
-    }
+    session.say_count(format_args!("{}: rows that name no node, left out", path.display()), table.unknown_nodes);
     Ok(table)
 }

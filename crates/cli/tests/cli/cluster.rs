@@ -94,5 +94,9 @@ fn score_reads_what_cluster_writes() {
     let value = |name| outcome.table().iter().find(|row| row[0] == name).unwrap()[1].parse::<f64>().unwrap();
     assert_eq!([value("clusters"), value("mincut"), value("nmi"), value("ari")], [3.0, 4.0, 1.0, 1.0]);
     assert!((value("ncut") - (1.0 / 31.0 + 2.0 / 22.0 + 1.0 / 13.0)).abs() < 1e-12);
+    for file in ["found.npz", "found.json"] {
+        folder.run(&format!("cluster g.txt -k 3 -o {file}")).table();
+        assert_eq!(folder.run(&format!("score g.txt --clusters {file} --truth truth.csv")).table(), outcome.table());
+    }
     folder.run("score g.txt --clusters truth.csv").assert_refused(1, "has no row");
 }

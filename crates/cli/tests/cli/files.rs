@@ -14,7 +14,7 @@ fn shuffled_renamed_and_converted_graphs_have_the_same_eigenvalues() {
         let values =
             |input: &str, file: &str| folder.pipe(input, &format!("eigs {file} -k 10")).column::<f64>("eigenvalue");
         let wanted = values(&text, "-");
-        for file in ["g.csv", "g.mtx", "g.npz", "g.ecg"] {
+        for file in ["g.csv", "g.json", "g.mtx", "g.npz", "g.ecg"] {
             assert_eq!(folder.pipe(&renamed, &format!("graph - -o {file}")).status, 0);
             let found = values("", file);
             assert!(found.len() == 10 && found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() < 1e-12), "{file}");

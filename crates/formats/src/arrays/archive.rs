@@ -26,6 +26,11 @@ impl<'a> Archive<'a> {
         self.directory.index_for_name(&format!("{name}.npy")).is_some()
     }
 
+    /// The names of the arrays, in the order of the file.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.directory.file_names().filter_map(|name| name.strip_suffix(".npy"))
+    }
+
     /// The `.npy` file of one array, with its checksum verified, and in place if it is stored.
     pub fn member(&self, name: &str) -> Parsed<Cow<'a, [u8]>> {
         let mut directory = self.directory.clone();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::error::{Fault, Parsed};
 pub(crate) use archive::{Archive, ZIP_MAGIC, damaged};
 pub(crate) use idx::is_idx;
-pub(crate) use npy::{NPY_MAGIC, npy_header};
+pub(crate) use npy::{NPY_MAGIC, npy_header, npy_texts};
 pub(crate) use npz::{Layout, SparseFile};
 
 /// Elements that one task converts.

@@ -1,24 +1,42 @@
 //! NumPy's `.npy` (`numpy.lib.format`): a magic string, a version, a Python dictionary as text, and the elements.
 
 use super::{Array, Element};
+use crate::Texts;
 use crate::error::{Fault, Parsed, shown};
 
 pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
+/// What the header says, and the elements.
+struct Parts<'a> {
+    dtype: &'a str,
+    column_major: bool,
+    shape: Vec<usize>,
+    data: &'a [u8],
+}
+
+impl<'a> Parts<'a> {
+    fn of(file: &'a [u8]) -> Parsed<Self> {
+        let parts = || {
+            let (header, data) = split_npy(file)?;
+            let value_of = |key: &str| Some(header.split_once(key)?.1.split_once(':')?.1.trim_start());
+            let lengths = value_of("shape")?.strip_prefix('(')?.split_once(')')?.0.split(',');
+            let lengths = lengths.map(|length| length.trim().trim_end_matches('L')).filter(|length| !length.is_empty());
+            Some(Self {
+                dtype: value_of("descr")?.split(',').next()?.trim_matches(['\'', '"']),
+                column_major: value_of("fortran_order")?.starts_with("True"),
+                shape: lengths.map(|length| length.parse().ok()).collect::<Option<_>>()?,
+                data,
+            })
+        };
+        parts().ok_or_else(|| Fault::new("the .npy header is truncated or damaged"))
+    }
+}
+
 impl<'a> Array<'a> {
     /// The array of numbers in a `.npy` file.
     pub fn from_npy(file: &'a [u8]) -> Parsed<Self> {
-        let damaged = || Fault::new("the .npy header is truncated or damaged");
-        let (header, data) = split_npy(file).ok_or_else(damaged)?;
-        let value_of = |key: &str| Some(header.split_once(key)?.1.split_once(':')?.1.trim_start());
-        let fields = || {
-            let lengths = value_of("shape")?.strip_prefix('(')?.split_once(')')?.0.split(',');
-            let lengths = lengths.map(|length| length.trim().trim_end_matches('L')).filter(|length| !length.is_empty());
-            let shape = lengths.map(|length| length.parse().ok()).collect::<Option<_>>()?;
-            Some((value_of("descr")?.split(',').next()?, value_of("fortran_order")?.starts_with("True"), shape))
-        };
-        let (dtype, column_major, shape) = fields().ok_or_else(damaged)?;
-        let (order, kind, size) = match *dtype.trim_matches(['\'', '"']).as_bytes() {
+        let Parts { dtype, column_major, shape, data } = Parts::of(file)?;
+        let (order, kind, size) = match *dtype.as_bytes() {
             [order, b'b', b'1'] => (order, b'u', b'1'),
             [order, kind @ (b'u' | b'i'), size @ b'1'] => (order, kind, size),
             [order, kind @ (b'u' | b'i' | b'f'), size @ (b'2' | b'4' | b'8')] => (order, kind, size),
@@ -34,6 +52,18 @@ impl<'a> Array<'a> {
             data,
         )
     }
+}
+
+/// The shape and the strings of a `.npy` file, if it holds strings. Each is in UTF-32 and padded with zeros.
+pub(crate) fn npy_texts(file: &[u8]) -> Parsed<Option<(Vec<usize>, Texts)>> {
+    let Parts { dtype, shape, data, .. } = Parts::of(file)?;
+    let Some((order, width)) = dtype.split_once('U') else { return Ok(None) };
+    let width: usize = width.parse().unwrap_or(0).max(1);
+    let element = Element { kind: b'u', size: 4, big_endian: order == ">" };
+    let codes = Array::new([&shape[..], &[width]].concat(), element, false, data)?;
+    let letters = codes.to_vec(|code| char::from_u32(code as u32).unwrap_or(char::REPLACEMENT_CHARACTER));
+    let text = |row: &[char]| row.iter().take_while(|&&letter| letter != '\0').collect::<String>();
+    Ok(Some((shape, letters.chunks(width).map(text).collect())))
 }
 
 /// The dictionary and the elements.

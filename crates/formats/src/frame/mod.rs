@@ -1,19 +1,20 @@
-//! Tables in binary files (Parquet, `.npy`, IDX), as typed columns.
+//! Tables that are not delimited text (Parquet, `.npy`, `.npz`, IDX, JSON), as typed columns.
 
+mod arrays;
+mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
 
 use graph_core::points::Values;
 
-use crate::arrays::{Array, NPY_MAGIC, is_idx};
+use crate::arrays::{Archive, Array, NPY_MAGIC, ZIP_MAGIC, is_idx};
 use crate::error::{Fault, Parsed, shown};
 use crate::{Cell, OutputFormat, Source, Table, Texts};
+pub(crate) use json::is_json;
 
-pub(crate) const PARQUET_MAGIC: &[u8] = b"PAR1";
+const PARQUET_MAGIC: &[u8] = b"PAR1";
 #[cfg(not(feature = "parquet"))]
 pub(crate) const NO_PARQUET: &str = "this build lacks the feature \"parquet\"";
-/// The most columns of an array that is read as a table of ids and values.
-const MOST_ARRAY_COLUMNS: usize = 64;
 
 /// The cells of a column that are not null.
 #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
@@ -44,6 +45,11 @@ pub(crate) fn is_parquet(bytes: &[u8]) -> bool {
 }
 
 impl Column {
+    /// A column with one cell in every row.
+    fn plain(name: String, cells: Cells) -> Self {
+        Self { name, cells, width: Some(1), nulls: Vec::new() }
+    }
+
     /// The cell in a row of a column without lists. A null is empty text.
     pub fn cell(&self, row: usize) -> Cell<'_> {
         match (&self.cells, self.nulls.binary_search(&row)) {
@@ -57,42 +63,21 @@ impl Column {
 
 impl Frame {
     pub fn is_in(bytes: &[u8]) -> bool {
-        is_parquet(bytes) || bytes.starts_with(NPY_MAGIC) || is_idx(bytes)
+        let is_numpy = bytes.starts_with(NPY_MAGIC) || bytes.starts_with(ZIP_MAGIC);
+        is_numpy || is_idx(bytes) || is_json(bytes) || is_parquet(bytes)
     }
 
     pub fn read(source: &Source) -> Parsed<Self> {
         match source.bytes() {
-            bytes if bytes.starts_with(NPY_MAGIC) => Self::of_array(&Array::from_npy(bytes)?),
-            bytes if is_idx(bytes) => Self::of_array(&Array::from_idx(bytes)?),
+            bytes if bytes.starts_with(NPY_MAGIC) => arrays::read_array(&Array::from_npy(bytes)?),
+            bytes if is_idx(bytes) => arrays::read_array(&Array::from_idx(bytes)?),
+            bytes if bytes.starts_with(ZIP_MAGIC) => arrays::read_archive(&Archive::new(bytes)?),
+            bytes if is_json(bytes) => json::read(bytes),
             #[cfg(feature = "parquet")]
             _ => parquet::read(source.shared_bytes()),
             #[cfg(not(feature = "parquet"))]
             _ => Err(Fault::new(NO_PARQUET)),
         }
-    }
-
-    fn of_array(array: &Array) -> Parsed<Self> {
-        let (rows, width) = match array.shape[..] {
-            [rows] => (rows, 1),
-            [rows, width @ 1..=MOST_ARRAY_COLUMNS] => (rows, width),
-            _ => return Err(Fault::new(format_args!("the shape {:?} is no table; save its transpose", array.shape))),
-        };
-        let values = array.to_values();
-        let column = |column| {
-            let places = (column..values.len()).step_by(width);
-            let numbers = match &values {
-                Values::I64(values) => places.map(|at| values[at]).collect::<Vec<_>>().into(),
-                Values::U64(values) => {
-                    return Cells::Texts(places.map(|at| values[at].to_string()).collect());
-                }
-                Values::F32(_) | Values::F64(_) => places.map(|at| values.get(at)).collect::<Vec<_>>().into(),
-                _ => places.map(|at| values.get(at) as i64).collect::<Vec<_>>().into(),
-            };
-            Cells::Numbers(numbers)
-        };
-        let column =
-            |at: usize| Column { name: (at + 1).to_string(), cells: column(at), width: Some(1), nulls: vec![] };
-        Ok(Self { rows, columns: (0..width).map(column).collect() })
     }
 
     /// The table as tab-separated text with a header, so that one reader serves ids and values in any kind of file.

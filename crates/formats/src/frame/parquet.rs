@@ -38,7 +38,7 @@ pub(super) fn read(bytes: Bytes) -> Parsed<Frame> {
 fn read_column(file: &File, leaf: usize, rows: usize) -> Result<Column> {
     let schema = file.metadata().file_metadata().schema_descr().column(leaf);
     let name = if schema.max_rep_level() > 0 { schema.path().parts()[0].clone() } else { schema.path().string() };
-    let mut column = Column { name, cells: Cells::Unread, width: Some(1), nulls: Vec::new() };
+    let mut column = Column::plain(name, Cells::Unread);
     let is_time =
         matches!(schema.logical_type_ref(), Some(LogicalType::Date | LogicalType::Time(_) | LogicalType::Timestamp(_)));
     let is_half = schema.logical_type_ref() == Some(&LogicalType::Float16) && schema.type_length() == 2;

@@ -21,7 +21,7 @@ const END_NAMES: [[&str; 2]; 14] = [
     ["id1", "id2"],
     ["u", "v"],
 ];
-const WEIGHT_NAMES: [&str; 2] = ["weight", "weights"];
+pub(super) const WEIGHT_NAMES: [&str; 2] = ["weight", "weights"];
 /// A third column with one of these names is not a weight.
 const OTHER_NAMES: [&str; 11] =
     ["time", "timestamp", "ts", "date", "datetime", "year", "id", "edgeid", "key", "type", "label"];

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, WEIGHT_NAMES};
 use super::interner::Interner;
 use super::listing::{Edges, Listing, count};
 use super::mistaken::{refuse_coordinates, refuse_other_layouts};
@@ -189,7 +189,7 @@ impl EdgeList<'_> {
             |unit: f64| weights.iter().all(|weight| TIMES.contains(&(weight / unit)) && weight.fract() == 0.0);
         if let Some(column) = self.columns.weight
             && options.weight_column.is_none()
-            && self.sheet.columns().find(&["weight"]).is_none()
+            && self.sheet.columns().find(&WEIGHT_NAMES).is_none()
             && weights.iter().any(|&weight| weight != weights[0])
             && (all_times(1.0) || all_times(1e3))
         {

@@ -3,7 +3,7 @@
 use graph_core::{Cleanup, Graph, MAX_NODES, Repeats};
 use rayon::prelude::*;
 
-use super::{GraphFormat, LoadedGraph, NegativeWeights, Reading, WeightRule};
+use super::{GraphFormat, LoadedGraph, NegativeWeights, WeightRule};
 use crate::error::{Fault, Parsed, shown};
 use crate::text::concatenate;
 use crate::{NodeIds, require_memory};
@@ -111,7 +111,7 @@ impl Listing {
             let what = "weights replaced by a larger one of the same edge (--repeats sum adds them)";
             count(&mut changes, what, cleanup.outweighed);
         }
-        Ok(LoadedGraph { graph, ids, reading: Reading { format, changes } })
+        Ok(LoadedGraph { graph, ids, format, changes })
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::listing::{Edges, Listing, check_node_count, count, count_dropped};
 use super::numbering::side_name;
 use super::stored::read_ids;
-use super::{GraphFormat, LoadedGraph, Reading, WeightRule};
+use super::{GraphFormat, LoadedGraph, WeightRule};
 use crate::arrays::{Archive, Array, Layout, SparseFile};
 use crate::error::{Fault, Parsed};
 use crate::{NodeIds, require_memory};
@@ -58,7 +58,7 @@ fn read_symmetric(file: &SparseFile, rule: &WeightRule) -> Parsed<Option<LoadedG
     Ok(built.map(|(graph, cleanup)| {
         let mut changes = Vec::new();
         count_dropped(&mut changes, cleanup);
-        LoadedGraph { graph, ids: NodeIds::rows(rows), reading: Reading { format: GraphFormat::Npz, changes } }
+        LoadedGraph { graph, ids: NodeIds::rows(rows), format: GraphFormat::Npz, changes }
     }))
 }
 

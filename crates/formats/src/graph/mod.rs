@@ -18,11 +18,11 @@ pub(crate) mod stored;
 mod weights;
 
 use graph_core::{Graph, Repeats};
+use strum::{Display, EnumString, VariantNames};
 
 use crate::arrays::{Archive, NPY_MAGIC, ZIP_MAGIC};
 use crate::error::Parsed;
-use crate::frame::{Frame, is_parquet};
-use crate::names::named_enum;
+use crate::frame::{Frame, is_json, is_parquet};
 use crate::text::Sheet;
 use crate::{Error, Header, NodeIds, Source};
 use listing::Listing;
@@ -30,28 +30,40 @@ pub(crate) use matrix::sum_duplicates;
 pub use weights::NegativeWeights;
 use weights::WeightRule;
 
-named_enum! {
-    /// The formats that hold a graph.
-    GraphFormat {
-        /// One edge a row: SNAP, KONECT, CSV, TSV, Parquet.
-        EdgeList = "edges",
-        /// METIS adjacency lists.
-        Metis = "metis",
-        /// DIMACS and PACE files, which have a `p` line.
-        Dimacs = "dimacs",
-        /// Matrix Market.
-        MatrixMarket = "mtx",
-        /// A SciPy sparse matrix.
-        Npz = "npz",
-        /// A dense NumPy adjacency matrix.
-        Npy = "npy",
-        /// GraphML.
-        GraphMl = "graphml",
-        /// The Graph Modelling Language.
-        Gml = "gml",
-        /// The binary file that eigencut writes.
-        Stored = "ecg",
-    }
+/// The formats that hold a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = String, parse_err_fn = crate::error::unknown_name::<Self>)]
+pub enum GraphFormat {
+    /// One edge a row: SNAP, KONECT, CSV, TSV, Parquet, JSON.
+    #[serde(rename = "edges")]
+    #[strum(serialize = "edges")]
+    EdgeList,
+    /// METIS adjacency lists.
+    Metis,
+    /// DIMACS and PACE files, which have a `p` line.
+    Dimacs,
+    /// Matrix Market.
+    #[serde(rename = "mtx")]
+    #[strum(serialize = "mtx")]
+    MatrixMarket,
+    /// A SciPy sparse matrix.
+    Npz,
+    /// A dense NumPy adjacency matrix.
+    Npy,
+    /// GraphML.
+    GraphMl,
+    /// The Graph Modelling Language.
+    Gml,
+    /// The binary file that eigencut writes.
+    #[serde(rename = "ecg")]
+    #[strum(serialize = "ecg")]
+    Stored,
+}
+
+impl GraphFormat {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// How to read a graph. The defaults suit most files.
@@ -81,15 +93,6 @@ pub struct GraphOptions {
     pub text_ids: bool,
 }
 
-/// How a file was read.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Reading {
-    /// The format.
-    pub format: GraphFormat,
-    /// Everything that was dropped, merged or assumed, one counted statement each.
-    pub changes: Vec<String>,
-}
-
 /// A graph with the ids that its file gave the nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoadedGraph {
@@ -97,17 +100,29 @@ pub struct LoadedGraph {
     pub graph: Graph,
     /// The id of each node.
     pub ids: NodeIds,
-    /// What reading did.
-    pub reading: Reading,
+    /// The format.
+    pub format: GraphFormat,
+    /// Everything that was dropped, merged or assumed, one counted statement each.
+    pub changes: Vec<String>,
 }
 
-/// Reads a graph.
+/// Reads a graph in any of the [formats](GraphFormat).
+///
+/// ```
+/// use formats::{GraphOptions, Source, read_graph};
+///
+/// let source = Source::from_bytes("roads.txt", b"10 20 4.0\n20 30 0.5\n30 30 1.0\n".to_vec())?;
+/// let loaded = read_graph(&source, &GraphOptions { lengths: true, ..GraphOptions::default() })?;
+/// assert_eq!((loaded.ids.get(2), loaded.graph.degree(2)), (30.into(), 2.0));
+/// assert!(loaded.changes.contains(&"self-loops dropped: 1".into()));
+/// # Ok::<(), formats::Error>(())
+/// ```
 pub fn read_graph(source: &Source, options: &GraphOptions) -> Result<LoadedGraph, Error> {
     let rule = WeightRule::new(options);
     let by_content = match source.bytes() {
         bytes if bytes.starts_with(ZIP_MAGIC) => Some(GraphFormat::Npz),
         bytes if bytes.starts_with(NPY_MAGIC) => Some(GraphFormat::Npy),
-        bytes if is_parquet(bytes) => Some(GraphFormat::EdgeList),
+        bytes if is_parquet(bytes) || is_json(bytes) => Some(GraphFormat::EdgeList),
         _ => None,
     };
     match options.format.or(by_content) {

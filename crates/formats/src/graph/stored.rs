@@ -5,7 +5,7 @@
 use graph_core::Graph;
 use graph_core::points::Values;
 
-use super::{GraphFormat, GraphOptions, LoadedGraph, Reading};
+use super::{GraphFormat, GraphOptions, LoadedGraph};
 use crate::arrays::{Archive, Array, damaged};
 use crate::error::{Fault, Parsed};
 use crate::{NodeIds, Texts, require_memory};
@@ -34,7 +34,7 @@ pub(super) fn read(archive: &Archive, options: &GraphOptions) -> Parsed<LoadedGr
     let built = Graph::from_symmetric_parts(offsets, targets, weights.transpose()?);
     let (graph, _) = built.filter(|built| built.0.node_count() > 0).ok_or_else(|| damaged("the rows are no graph"))?;
     let ids = read_ids(archive, graph.node_count())?.unwrap_or_else(|| NodeIds::rows(graph.node_count()));
-    Ok(LoadedGraph { graph, ids, reading: Reading { format: GraphFormat::Stored, changes: Vec::new() } })
+    Ok(LoadedGraph { graph, ids, format: GraphFormat::Stored, changes: Vec::new() })
 }
 
 /// The ids in an archive that eigencut wrote: integers in `id_numbers`, or UTF-8 in `id_text` that is cut at `id_ends`.

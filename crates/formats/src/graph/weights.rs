@@ -2,23 +2,29 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use strum::{Display, EnumString, VariantNames};
+
 use super::GraphOptions;
 use crate::error::shown;
-use crate::names::named_enum;
 use crate::text::number;
 
-named_enum! {
-    /// What becomes of a negative weight.
-    #[derive(Default)]
-    NegativeWeights {
-        /// It is an error.
-        #[default]
-        Refuse = "refuse",
-        /// The edge is left out.
-        Drop = "drop",
-        /// The sign is ignored.
-        Absolute = "absolute",
-    }
+/// What becomes of a negative weight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = String, parse_err_fn = crate::error::unknown_name::<Self>)]
+pub enum NegativeWeights {
+    /// It is an error.
+    #[default]
+    Refuse,
+    /// The edge is left out.
+    Drop,
+    /// The sign is ignored.
+    Absolute,
+}
+
+impl NegativeWeights {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// The options, and a count of the negative weights that they dealt with.

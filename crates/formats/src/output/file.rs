@@ -8,6 +8,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// Writes to a draft beside the file, which [`commit`](Self::commit) renames and dropping removes.
 ///
 /// A device or a pipe is written to directly.
+///
+/// ```no_run
+/// use std::io::Write;
+///
+/// let mut file = formats::OutputFile::create("clusters.tsv".as_ref())?;
+/// writeln!(file, "node\tcluster")?;
+/// file.commit()?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct OutputFile {
     writer: BufWriter<File>,
     draft: Option<PathBuf>,

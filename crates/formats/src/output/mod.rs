@@ -13,34 +13,39 @@ use std::sync::{Arc, LazyLock};
 
 use graph_core::Graph;
 use graph_core::points::Values;
+use strum::{Display, EnumString, VariantNames};
 
-use crate::names::named_enum;
 use crate::{Error, NodeIds};
 pub use file::OutputFile;
 
-named_enum! {
-    /// The formats of a result, by their extensions.
-    OutputFormat {
-        /// Tab-separated, with one header line.
-        Tsv = "tsv",
-        /// Comma-separated, with formulas made harmless.
-        Csv = "csv",
-        /// An array with an object for each row.
-        Json = "json",
-        /// One NumPy array.
-        Npy = "npy",
-        /// An archive of NumPy arrays.
-        Npz = "npz",
-        /// Matrix Market, for a graph.
-        MatrixMarket = "mtx",
-        /// Parquet.
-        Parquet = "parquet",
-        /// The binary graph file, which opens without parsing.
-        StoredGraph = "ecg",
-    }
+/// The formats of a result, by their extensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", parse_err_ty = String, parse_err_fn = crate::error::unknown_name::<Self>)]
+pub enum OutputFormat {
+    /// Tab-separated, with one header line.
+    Tsv,
+    /// Comma-separated, with formulas made harmless.
+    Csv,
+    /// An array with an object for each row.
+    Json,
+    /// One NumPy array.
+    Npy,
+    /// An archive of NumPy arrays.
+    Npz,
+    /// Matrix Market, for a graph.
+    #[strum(serialize = "mtx")]
+    MatrixMarket,
+    /// Parquet.
+    Parquet,
+    /// The binary graph file, which opens without parsing.
+    #[strum(serialize = "ecg")]
+    StoredGraph,
 }
 
 impl OutputFormat {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
+
     /// The format that a file's extension asks for. `.txt` and no extension mean TSV.
     pub fn of_path(path: &Path) -> Result<Self, Error> {
         match &path.extension().unwrap_or_default().to_string_lossy().to_lowercase()[..] {
@@ -54,10 +59,12 @@ impl OutputFormat {
 
 /// One value of a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub enum Cell<'a> {
+    /// A whole number.
     Integer(i64),
+    /// Any number, infinity included.
     Float(f64),
+    /// Text, which is quoted where a format needs that.
     Text(&'a str),
 }
 
@@ -93,6 +100,17 @@ enum Array<'a> {
 }
 
 /// A result: named columns whose cells are computed from the row number as they are written.
+///
+/// ```
+/// use formats::{OutputFormat, Table};
+///
+/// let values = [0.0, 0.25];
+/// let table = Table::new(2).column("index", |row| row).column("eigenvalue", |row| values[row]);
+/// let mut text = Vec::new();
+/// table.write(OutputFormat::Csv, &mut text)?;
+/// assert_eq!(text, b"index,eigenvalue\n0,0.0\n1,0.25\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Table<'a> {
     rows: usize,
     columns: Vec<(String, Cells<'a>)>,

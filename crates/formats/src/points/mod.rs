@@ -7,30 +7,36 @@ mod roles;
 mod table;
 
 use graph_core::points::Points;
+use strum::{Display, EnumString, VariantNames};
 
 use crate::arrays::{NPY_MAGIC, ZIP_MAGIC, is_idx};
 use crate::frame::{Frame, is_parquet};
-use crate::names::named_enum;
 use crate::{Error, Header, NodeIds, Source, Texts};
 
-named_enum! {
-    /// The formats that hold points.
-    PointFormat {
-        /// One point a line: CSV, TSV, or numbers between blanks.
-        Table = "table",
-        /// Weka's ARFF.
-        Arff = "arff",
-        /// A NumPy array.
-        Npy = "npy",
-        /// A SciPy sparse matrix, or an archive with the array `points`.
-        Npz = "npz",
-        /// IDX, the format of MNIST.
-        Idx = "idx",
-        /// The `.fvecs` of nearest-neighbour benchmarks.
-        Fvecs = "fvecs",
-        /// Parquet, with a column or a list for the coordinates.
-        Parquet = "parquet",
-    }
+/// The formats that hold points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = String, parse_err_fn = crate::error::unknown_name::<Self>)]
+pub enum PointFormat {
+    /// One point a line: CSV, TSV, or numbers between blanks.
+    Table,
+    /// Weka's ARFF.
+    Arff,
+    /// A NumPy array.
+    Npy,
+    /// A SciPy sparse matrix, or an archive with the array `points`.
+    Npz,
+    /// IDX, the format of MNIST.
+    Idx,
+    /// The `.fvecs` of nearest-neighbour benchmarks.
+    Fvecs,
+    /// Parquet, with a column or a list for the coordinates.
+    Parquet,
+}
+
+impl PointFormat {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// How to read points. The defaults suit a file of nothing but coordinates.
@@ -65,7 +71,16 @@ pub struct LoadedPoints<'a> {
     pub changes: Vec<String>,
 }
 
-/// Reads a table of points.
+/// Reads points in any of the [formats](PointFormat).
+///
+/// ```
+/// use formats::{PointOptions, Source, read_points};
+///
+/// let source = Source::from_bytes("towns.csv", b"town,x,y\nAda,0.5,2\nBo,1.5,3\n".to_vec())?;
+/// let loaded = read_points(&source, &PointOptions { id_column: Some("town".into()), ..PointOptions::default() })?;
+/// assert_eq!((loaded.ids.get(1), loaded.points.row(1)), ("Bo".into(), vec![1.5, 3.0]));
+/// # Ok::<(), formats::Error>(())
+/// ```
 pub fn read_points<'a>(source: &'a Source, options: &PointOptions) -> Result<LoadedPoints<'a>, Error> {
     let by_content = match source.bytes() {
         bytes if bytes.starts_with(NPY_MAGIC) => Some(PointFormat::Npy),

@@ -3,26 +3,32 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use strum::{Display, EnumString, VariantNames};
+
 use super::notation::Notation;
 use super::{Names, Rows, Separator, chunks, line_number, number, parse_chunks};
 use crate::error::{Fault, Parsed, shown};
-use crate::names::named_enum;
 
 const SAMPLE_ROWS: usize = 200;
 const SAMPLE_BYTES: usize = 1 << 18;
 
-named_enum! {
-    /// Whether the first row of a table names its columns.
-    #[derive(Default)]
-    Header {
-        /// Judge by the rows.
-        #[default]
-        Auto = "auto",
-        /// It does.
-        Yes = "yes",
-        /// It is data.
-        No = "no",
-    }
+/// Whether the first row of a table names its columns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = String, parse_err_fn = crate::error::unknown_name::<Self>)]
+pub enum Header {
+    /// Judge by the rows.
+    #[default]
+    Auto,
+    /// It does.
+    Yes,
+    /// It is data.
+    No,
+}
+
+impl Header {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 type Row<'a> = Vec<Cow<'a, str>>;

@@ -74,7 +74,7 @@ fn words_above_words_are_a_header_only_if_they_are_usual_names_and_no_ids() {
     assert_eq!(spelled(read("g", "protein1 protein2\na b\n")), "a-b");
     assert_eq!(spelled(read("g", "node1 node2\nnode2 node3\n")), "node1-node2 node2-node3");
     let doubtful = read("g", "boss,aide\na,b\n").unwrap();
-    assert!(doubtful.ids.len() == 4 && doubtful.reading.changes[0].contains("--header yes"));
+    assert!(doubtful.ids.len() == 4 && doubtful.changes[0].contains("--header yes"));
     assert_eq!(spelled(read_with("boss,aide\na,b\n", |options| options.header = Header::Yes)), "a-b");
 }
 
@@ -93,7 +93,7 @@ fn columns_are_chosen_by_name_or_number() {
 fn loops_zeros_and_repeats_are_counted() {
     let text = "1 2 1\n2 1 3\n3 3 1\n2 4 0\n";
     assert_eq!(spelled(read("g", text)), "1-2*3 3 4");
-    let changes = read("g", text).unwrap().reading.changes;
+    let changes = read("g", text).unwrap().changes;
     assert_eq!(changes.iter().filter(|change| change.ends_with(": 1")).count(), 4, "{changes:?}");
     assert_eq!(spelled(read_with(text, |options| options.repeats = Repeats::Sum)), "1-2*4 3 4");
 }
@@ -180,4 +180,11 @@ fn matrices_points_and_tuples_are_no_edge_lists() {
     assert_eq!(spelled(read("g", "1.1 1.10\n1.10 1.2\n")), "1.1-1.10 1.10-1.2");
     assert_refused(read("g", "(1, 2)\n(2, 3)\n"), Some(1), "tuples");
     assert_refused(read("g", "1,2\n2,NaN\n"), Some(2), "among numbers");
+}
+
+#[test]
+fn a_column_that_is_named_as_weights_is_not_taken_for_times() {
+    for name in ["weight", "weights"] {
+        assert!(read("g", format!("u,v,{name}\n1,2,1000000000\n2,3,2000000000\n")).is_ok(), "{name}");
+    }
 }

@@ -20,7 +20,7 @@ fn metis_counts_nodes_across_chunks() {
     let rows: String =
         (0..nodes).map(|node| format!("{} {}\n", (node + 1) % nodes + 1, (node + nodes - 1) % nodes + 1)).collect();
     let loaded = read("g.graph", format!("{nodes} {nodes}\n{rows}")).unwrap();
-    assert_eq!((loaded.graph.neighbors(100_000), loaded.reading.changes), (&[99_999, 100_001][..], vec![]));
+    assert_eq!((loaded.graph.neighbors(100_000), loaded.changes), (&[99_999, 100_001][..], vec![]));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Partitions, seeds and pairs.
 
-use formats::{NodeIds, read_node_pairs, read_node_values};
+use formats::{NodeIds, OutputFormat, Table, read_node_pairs, read_node_values};
 
-use crate::support::{assert_refused, npy, source};
+use crate::support::{archive, assert_refused, npy, source, written};
 
 fn ids() -> NodeIds {
     NodeIds::Integers(vec![5, 7, 9])
@@ -68,4 +68,29 @@ fn labels_that_look_alike_stay_apart_and_are_counted() {
 fn several_partitions_in_one_table_are_refused() {
     let table = source("t", "node\tk2\tk3\n5\t0\t0\n7\t0\t1\n9\t1\t2\n");
     assert_refused(read_node_values(&table, &ids()), Some(1), "several partitions");
+}
+
+#[test]
+fn archives_and_json_read_back() {
+    for ids in [ids(), NodeIds::Texts(["a\tb", "é", "say \"hi\""].into_iter().collect())] {
+        for format in [OutputFormat::Npz, OutputFormat::Json] {
+            let read = |table: Table| read_node_values(&source("t", written(&table, format)), &ids);
+            let found = read(Table::of_nodes(&ids).column("cluster", |node| [1, -1, 1][node])).unwrap();
+            assert_eq!((found.values, found.names), (vec![Some(1), Some(0), Some(1)], vec!["-1".into(), "1".into()]));
+            assert_refused(read(Table::of_nodes(&ids).column("k2", |_| 0).column("k3", |_| 0)), None, "several");
+        }
+    }
+}
+
+#[test]
+fn archives_and_json_that_are_no_tables_are_refused() {
+    let read = |content: &[u8]| read_node_values(&source("t", content), &ids());
+    let list = |cells: &[u8]| npy("|u1", false, &format!("({},)", cells.len()), cells);
+    assert_refused(read(&archive(&[("node", list(&[5, 7])), ("cluster", list(&[0]))], true)), None, "one length");
+    assert_refused(read(&archive(&[("node", npy("<U2", false, "(3,)", &[0; 8]))], false)), None, "truncated");
+    assert_refused(read(&archive(&[("format", npy("<U1", false, "()", b"c\0\0\0"))], false)), None, "each column");
+    assert_refused(read(br#"[{"node": 5, "cluster": 0}, {"node": 7"#), None, "damaged");
+    assert_refused(read(br#"[{"node": 5, "cluster": [0]}]"#), None, "holds lists");
+    assert_refused(read(br#"[{"node": 5, "cluster": 0}, {"node": 7}]"#), None, "row 2");
+    assert_refused(read(b"[{}]"), None, "no data");
 }

@@ -111,6 +111,7 @@ def cluster(
         "solver": solver,
         "min_size": optional_count("min_size", min_size),
         "max_size": optional_count("max_size", max_size),
+        "is_of_neighbors": graph._is_of_neighbors,
     }
     with Run(**options) as run:
         partitions = _core.find_clusters(graph._core, graph._points, arguments, run)

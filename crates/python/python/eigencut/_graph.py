@@ -55,6 +55,7 @@ class Graph:
     def __init__(self, data: Any, *, weight: str | None = "weight", **options: "Unpack[RunOptions]") -> None:
         self.changes: list[str] = []
         self._points: Rows | None = None
+        self._is_of_neighbors = False
         self._ids: Any = None
         with Run(**options) as run:
             self._core: _core.Graph = self._build(data, weight, run)
@@ -144,8 +145,11 @@ class Graph:
         if indices.size == 0 or not 0 <= indices.min() <= indices.max() < len(indices):
             raise ValueError(f"the indices must be from 0 to {len(indices) - 1}")
         affinity = Affinity(count("n_neighbors", indices.shape[1] if n_neighbors is None else n_neighbors))
+        indices = np.require(indices, np.uint32, ["C", "A"])
         with Run(**options) as run:
-            return cls(_core.Graph.from_neighbors(np.require(indices, np.uint32, ["C", "A"]), distances, affinity, run))
+            graph = cls(_core.Graph.from_neighbors(indices, distances, affinity, run))
+        graph._is_of_neighbors = True
+        return graph
 
     @property
     def n_nodes(self) -> int:
@@ -187,7 +191,8 @@ class Graph:
         return sp.csr_array((weights, targets.astype(index), offsets.astype(index)), shape=(self.n_nodes,) * 2)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self.to_scipy(),), {"_ids": self._ids, "_points": self._points, "changes": self.changes}
+        state = {name: getattr(self, name) for name in ("changes", "_ids", "_points", "_is_of_neighbors")}
+        return Graph, (self.to_scipy(),), state
 
     def __repr__(self) -> str:
         return f"<eigencut.Graph with {self.n_nodes} nodes and {self.n_edges} edges>"

@@ -1,7 +1,5 @@
 //! What the summary and the report say about a clustering.
 
-use std::collections::HashMap;
-
 use cluster::{Agreement, Basis, Candidate, Clustering, Partition};
 use formats::Cell;
 use serde_json::json;
@@ -25,13 +23,12 @@ pub fn describe(found: &Clustering, input: &Input, session: &Session) {
         describe_partition(partition, !found.candidates.is_empty(), session);
     }
     if let Some(last) = found.partitions.last() {
-        compare_with_input(last, input, session);
+        compare_with_classes(last, input, session);
+        compare_with_links(last, input, session);
+        describe_co_clusters(last, input, session);
     }
-    session.record("solves", &found.solves);
+    session.record_spectrum(&found.eigenvalues, &found.residuals, &found.solves);
     session.record("laplacian", found.laplacian);
-    session.record("eigenvalues", &found.eigenvalues);
-    session.record("residuals", &found.residuals);
-    session.record("eigengaps", found.eigenvalues.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>());
     session.record("fragments", json!({ "components": found.fragments, "nodes": found.fragment_nodes }));
     session.record("candidates", &found.candidates);
     session.record("splits", &found.splits);
@@ -55,9 +52,7 @@ fn describe_partition(Partition { sizes, scores, evidence, .. }: &Partition, was
     }
     let (least, most, ncut, modularity) = (sizes[count - 1], sizes[0], short(scores.ncut), scores.modularity);
     session.say(format_args!("{count} clusters of {least} to {most} nodes: Ncut {ncut}, modularity {modularity:.4}"));
-    if scores.unclustered > 0 {
-        session.say(format_args!("  nodes in no cluster, written as -1: {}", scores.unclustered));
-    }
+    session.say_count("  nodes in no cluster, written as -1", scores.unclustered);
     let (value, bound) = (short(evidence.objective.value), short(evidence.objective.lower_bound));
     session.say(format_args!("  {} {value}, against a spectral lower bound of {bound}", evidence.objective_name));
     if let Some(fit) = evidence.fit {
@@ -76,16 +71,15 @@ fn describe_partition(Partition { sizes, scores, evidence, .. }: &Partition, was
     }
 }
 
-/// How the partition stands to what else the input holds: classes, known links, and the two sides of bipartite data.
-fn compare_with_input(Partition { labels, sizes, .. }: &Partition, input: &Input, session: &Session) {
+fn compare_with_classes(Partition { labels, .. }: &Partition, input: &Input, session: &Session) {
     if let Some(classes) = &input.labels {
-        let mut firsts = HashMap::new();
-        let truth: Vec<u32> =
-            classes.iter().zip(0..).map(|(class, node)| *firsts.entry(class).or_insert(node)).collect();
-        let agreement = Agreement::new(labels, &truth);
+        let agreement = Agreement::new(labels, &classes.numbered().0);
         session.say(format_args!("  against the label column: NMI {:.3}, ARI {:.3}", agreement.nmi, agreement.ari));
         session.record("agreement", agreement);
     }
+}
+
+fn compare_with_links(Partition { labels, .. }: &Partition, input: &Input, session: &Session) {
     let links = &input.links;
     if !links.must.is_empty() || !links.cannot.is_empty() {
         let broken = links.broken(labels);
@@ -96,6 +90,10 @@ fn compare_with_input(Partition { labels, sizes, .. }: &Partition, input: &Input
             session.record(&format!("broken_{kind}_links"), broken.iter().map(ends).collect::<Vec<_>>());
         }
     }
+}
+
+/// How many nodes of each side of a bipartite graph a cluster has.
+fn describe_co_clusters(Partition { labels, sizes, .. }: &Partition, input: &Input, session: &Session) {
     let count_side = |prefix| {
         let is_on_side = |&node: &usize| matches!(input.ids.get(node), Cell::Text(id) if id.starts_with(prefix));
         let mut counts = vec![0; sizes.len()];

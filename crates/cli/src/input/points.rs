@@ -1,10 +1,9 @@
-//! Points as input: the options for reading them and for finding their neighbours.
+//! Points as input: reading and transforming them.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use formats::{Header, LoadedPoints, NodeIds, PointFormat, PointOptions, Source, Texts};
-use graph_core::neighbors::{Metric, SearchOptions, SearchReport};
 use graph_core::points::{Points, Transform};
 
 use crate::options::one_of;
@@ -51,24 +50,6 @@ pub struct TransformArgs {
     /// Keep the first N principal components, after --standardize
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pca: Option<u32>,
-}
-
-#[derive(clap::Args, serde::Serialize)]
-#[command(next_help_heading = "Finding neighbours")]
-pub struct SearchArgs {
-    /// The neighbours of each point
-    #[arg(long, alias = "neighbours", value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
-    #[arg(default_value_t = graph_core::affinity::GraphOptions::default().neighbors as u32)]
-    pub neighbors: u32,
-    /// The distance between points
-    #[arg(long, default_value = "euclidean", value_parser = ["euclidean", "cosine"])]
-    metric: String,
-    /// Find the true neighbours, however long that takes
-    #[arg(long, conflicts_with = "recall")]
-    exact: bool,
-    /// The share of the true neighbours to find, as measured on a sample
-    #[arg(long, value_name = "R", default_value_t = SearchOptions::default().recall, value_parser = parse_recall)]
-    recall: f64,
 }
 
 /// Points as a command works on them.
@@ -144,38 +125,4 @@ fn read_for_good(source: Source, options: &PointOptions) -> Result<LoadedPoints<
         Some(points) => LoadedPoints { points, ids, columns, labels, format, changes },
         None => formats::read_points(Box::leak(Box::new(source)), options)?,
     })
-}
-
-impl SearchArgs {
-    pub fn options(&self, session: &Session) -> SearchOptions {
-        SearchOptions {
-            metric: if self.metric == "cosine" { Metric::Cosine } else { Metric::Euclidean },
-            recall: if self.exact { 1.0 } else { self.recall },
-            seed: session.common.seed,
-        }
-    }
-
-    /// Refuses lists that this machine cannot hold. Asking for more than there are points is not a matter of memory.
-    pub fn require_memory(&self, points: usize, bytes_per_neighbor: f64) -> Result<()> {
-        let count = points.min(self.neighbors as usize);
-        let bytes = bytes_per_neighbor * points as f64 * count as f64;
-        Ok(formats::require_memory(bytes, format_args!("{count} neighbours of {points} points"))?)
-    }
-}
-
-/// The lines of the summary about a search.
-pub fn describe(report: &SearchReport, neighbors: usize, dimensions: usize) -> Vec<String> {
-    let quality = quality(report);
-    let mut lines = vec![format!("neighbours of each point: {neighbors}, in {dimensions} dimensions, {quality}")];
-    lines.extend((report.duplicates > 0).then(|| format!("copies of an earlier point: {}", report.duplicates)));
-    lines
-}
-
-/// How many of the true neighbours a search found, in words.
-pub fn quality(report: &SearchReport) -> String {
-    report.recall.map_or("exact".into(), |recall| format!("recall {recall:.4} on a sample"))
-}
-
-fn parse_recall(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&recall| recall > 0.0 && recall <= 1.0).ok_or("give a number above 0 and at most 1")
 }

@@ -8,8 +8,8 @@ use formats::NodeIds;
 use pictures::Image;
 use pictures::segment::{self, DEFAULT_SUPERPIXELS, ImageNodes, ImageOptions};
 
-use crate::input::Input;
-use crate::plots::has_extension;
+use super::Input;
+use crate::files::has_extension;
 use crate::session::Session;
 use crate::status::Usage;
 

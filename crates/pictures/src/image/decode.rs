@@ -1,40 +1,19 @@
-//! Images in memory, read from PNG and JPEG and written as PNG.
+//! Reading PNG and JPEG files.
 
 use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Transformations};
+use png::{BitDepth, Transformations};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use super::{Image, check_size, orientation};
+use crate::Error;
 use crate::colors::{WHITE, blend};
-use crate::{Color, Error};
-
-/// The most pixels of an image.
-pub const MAX_PIXELS: usize = 100_000_000;
-
-/// Pixels in rows from the top left.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    width: usize,
-    pub(crate) pixels: Vec<Color>,
-}
 
 impl Image {
-    /// An image of whole rows of `width` pixels.
-    pub fn new(width: usize, pixels: Vec<Color>) -> Result<Self, Error> {
-        check_size(width, pixels.len().checked_div(width).unwrap_or(0))?;
-        match pixels.len().is_multiple_of(width) {
-            true => Ok(Self { width, pixels }),
-            false => Err(Error::InvalidOption("the pixels must make whole rows")),
-        }
-    }
-
-    pub(crate) fn blank(width: usize, height: usize) -> Self {
-        Self { width, pixels: vec![WHITE; width * height] }
-    }
-
-    /// Reads a PNG or a JPEG. What is transparent lies on white, and 16-bit samples are stretched to 8 bits.
+    /// Reads a PNG or a JPEG. What is transparent lies on white, 16-bit samples are stretched to 8 bits, and a JPEG is
+    /// turned as its EXIF orientation says.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),
@@ -42,41 +21,6 @@ impl Image {
             _ => Err(Error::UnknownFormat),
         }
     }
-
-    /// The pixels in a row.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The rows.
-    pub fn height(&self) -> usize {
-        self.pixels.len() / self.width
-    }
-
-    /// All pixels.
-    pub fn pixels(&self) -> &[Color] {
-        &self.pixels
-    }
-
-    /// The content of a PNG file.
-    pub fn to_png(&self) -> Vec<u8> {
-        self.encode(self.pixels.as_flattened(), |encoder| encoder.set_color(ColorType::Rgb))
-    }
-
-    /// A PNG file of this size with other samples, whose form `describe` sets.
-    pub(crate) fn encode(&self, samples: &[u8], describe: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>)) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height() as u32);
-        describe(&mut encoder);
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
-        written.expect("the samples have the image's size, and a vector takes any length");
-        bytes
-    }
-}
-
-fn check_size(width: usize, height: usize) -> Result<(), Error> {
-    let fits = (1..=MAX_PIXELS).contains(&width.saturating_mul(height));
-    if fits { Ok(()) } else { Err(Error::BadSize { width, height }) }
 }
 
 fn damaged(cause: impl ToString) -> Error {
@@ -123,5 +67,6 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Image, Error> {
     decoder.decode_headers().map_err(damaged)?;
     let (width, height) = decoder.dimensions().unwrap_or_default();
     check_size(width, height)?;
-    Image::new(width, decoder.decode().map_err(damaged)?.as_chunks().0.to_vec())
+    let stored = Image::new(width, decoder.decode().map_err(damaged)?.as_chunks().0.to_vec())?;
+    Ok(orientation::upright(stored, decoder.exif().map_or(&[], Vec::as_slice)))
 }

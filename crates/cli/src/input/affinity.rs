@@ -1,15 +1,14 @@
-//! The options for building a graph from points, and for changing any graph by known links.
+//! Building a graph from points, or from lists of their neighbours.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
+use formats::Job;
 use graph_core::affinity::{
-    AffinityError, Connection, GraphOptions, GraphReport, LinkError, Links, Weighting, graph_and_kernel,
-    graph_from_neighbors,
+    AffinityError, Connection, GraphOptions, GraphReport, Weighting, graph_and_kernel, graph_from_neighbors,
 };
 
-use crate::input::Input;
-use crate::points::{PointSet, SearchArgs, describe};
+use super::{Input, PointSet, SearchArgs, describe_search};
 use crate::session::Session;
 use crate::status::Usage;
 
@@ -40,17 +39,6 @@ pub struct AffinityArgs {
     /// The most edges of a graph from --radius or --fully-connected
     #[arg(long, value_name = "N", default_value_t = GraphOptions::default().max_edges)]
     max_edges: usize,
-}
-
-#[derive(clap::Args, serde::Serialize)]
-#[command(next_help_heading = "Prior knowledge")]
-pub struct LinkArgs {
-    /// Pairs of nodes that belong together: each gets a heavy edge
-    #[arg(long, value_name = "FILE")]
-    must_link: Option<PathBuf>,
-    /// Pairs of nodes that belong apart: each loses its edge
-    #[arg(long, value_name = "FILE")]
-    cannot_link: Option<PathBuf>,
 }
 
 impl AffinityArgs {
@@ -85,16 +73,17 @@ impl AffinityArgs {
 pub fn from_points(set: PointSet, options: &GraphOptions, session: &Session) -> Result<Input> {
     let PointSet { name, points, ids, columns, labels, mut changes, transform } = set;
     if options.connection == Connection::Full {
-        let job = format!("{name}: a fully connected graph of {} points", points.len());
-        formats::require_memory(24.0 * (points.len() as f64).powi(2), job)
-            .map_err(|error| anyhow!("{error}; use a neighbour graph"))?;
+        Job::FullGraph
+            .require_memory(points.len())
+            .map_err(|error| anyhow!("{name}: {error}; use a neighbour graph"))?;
     }
     let (graph, report, kernel) =
         graph_and_kernel(&points, options, session.monitor()).map_err(|e| explain(e, &name))?;
     if graph.edge_count() == 0 && points.len() > 1 {
         return Err(anyhow!("{name}: no two points are joined; give a larger --radius or --sigma, or neither"));
     }
-    changes.extend(report.search.iter().flat_map(|search| describe(search, report.neighbors, points.dimensions())));
+    changes
+        .extend(report.search.iter().flat_map(|search| describe_search(search, report.neighbors, points.dimensions())));
     changes.extend(record(&report, session));
     Ok(Input {
         points: Some(points),
@@ -133,37 +122,5 @@ fn explain(error: AffinityError, file: &str) -> anyhow::Error {
         AffinityError::InvalidOption(problem) => Usage(problem.into()).into(),
         AffinityError::TooManyEdges { .. } => anyhow!("{file}: {error} with --max-edges"),
         AffinityError::Search(_) => anyhow!("{file}: {error}"),
-    }
-}
-
-impl LinkArgs {
-    /// Reads the links, and changes the graph by them.
-    pub fn apply(&self, mut input: Input, session: &Session) -> Result<Input> {
-        let read = |path: &Option<PathBuf>| -> Result<_> {
-            let Some(path) = path else { return Ok(Vec::new()) };
-            let source = session.open(path)?;
-            let pairs = match &input.picture {
-                Some(picture) => {
-                    let pixels = formats::read_node_pairs(&source, &picture.ids())?;
-                    pixels.iter().map(|pair| pair.map(|pixel| picture.nodes.of_pixels[pixel as usize])).collect()
-                }
-                None => formats::read_node_pairs(&source, &input.ids)?,
-            };
-            ensure!(!pairs.is_empty(), "{}: the file holds no pairs", source.name());
-            Ok(pairs)
-        };
-        let links = Links { must: read(&self.must_link)?, cannot: read(&self.cannot_link)? };
-        if links == Links::default() {
-            return Ok(input);
-        }
-        input.graph = links.apply(input.graph).map_err(|error| match (error, &self.cannot_link) {
-            (LinkError::Contradiction { place }, Some(file)) => {
-                let [a, b] = links.cannot[place].map(|node| input.ids.get(node as usize));
-                anyhow!("{}: {a} and {b} cannot be apart: they are one node, or must-links join them", file.display())
-            }
-            (error, _) => error.into(),
-        })?;
-        input.changes.push(format!("must-links: {}, cannot-links: {}", links.must.len(), links.cannot.len()));
-        Ok(Input { links, ..input })
     }
 }
