@@ -4,6 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use monitor::{Cancelled, Monitor, Progress};
 
@@ -15,12 +16,26 @@ const WITH_COUNT: &str = "{spinner} {elapsed:>3} {prefix} [{bar:24}] {pos}/{len}
 pub struct PhaseTime {
     name: &'static str,
     seconds: f64,
+    /// Of all threads together.
+    cpu_seconds: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Moment {
+    wall: Instant,
+    cpu: ProcessTime,
+}
+
+impl Moment {
+    fn now() -> Self {
+        Self { wall: Instant::now(), cpu: ProcessTime::now() }
+    }
 }
 
 pub struct Tracker {
     bar: Option<ProgressBar>,
     /// The start of each phase so far.
-    phases: Mutex<Vec<(&'static str, Instant)>>,
+    phases: Mutex<Vec<(&'static str, Moment)>>,
 }
 
 impl Tracker {
@@ -48,13 +63,16 @@ impl Tracker {
     /// The time of each phase up to now, in the order of their first starts.
     pub fn times(&self) -> Vec<PhaseTime> {
         let phases = self.phases.lock().expect("nothing panics under the lock");
-        let ends = phases.iter().skip(1).map(|phase| phase.1).chain([Instant::now()]);
+        let ends = phases.iter().skip(1).map(|phase| phase.1).chain([Moment::now()]);
         let mut times: Vec<PhaseTime> = Vec::new();
         for (&(name, start), end) in phases.iter().zip(ends) {
-            let seconds = (end - start).as_secs_f64();
+            let (seconds, cpu_seconds) =
+                ((end.wall - start.wall).as_secs_f64(), end.cpu.duration_since(start.cpu).as_secs_f64());
             match times.iter_mut().find(|time| time.name == name) {
-                Some(time) => time.seconds += seconds,
-                None => times.push(PhaseTime { name, seconds }),
+                Some(time) => {
+                    (time.seconds, time.cpu_seconds) = (time.seconds + seconds, time.cpu_seconds + cpu_seconds)
+                }
+                None => times.push(PhaseTime { name, seconds, cpu_seconds }),
             }
         }
         times
@@ -67,7 +85,7 @@ fn style(template: &str) -> ProgressStyle {
 
 impl Monitor for Tracker {
     fn phase(&self, name: &'static str) {
-        self.phases.lock().expect("nothing panics under the lock").push((name, Instant::now()));
+        self.phases.lock().expect("nothing panics under the lock").push((name, Moment::now()));
         if let Some(bar) = self.bar.as_ref().filter(|bar| !bar.is_finished()) {
             bar.set_style(style(WITHOUT_COUNT));
             bar.unset_length();

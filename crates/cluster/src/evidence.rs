@@ -70,7 +70,8 @@ impl Fit {
     /// The least separation of clear clusters.
     pub const CLEAR: f64 = 0.65;
 
-    pub(crate) fn new(graph: &Graph, modes: &Modes, labels: &[u32], count: usize) -> Option<Self> {
+    pub(crate) fn new(graph: &Graph, modes: &Modes, labels: &[u32], clusters: &[Tally]) -> Option<Self> {
+        let count = clusters.len();
         let (eigengap, values) = (modes.eigengap(count)?, modes.values());
         let masses = modes.masses(graph);
         let total: f64 = masses.iter().sum();
@@ -86,8 +87,7 @@ impl Fit {
         let captured =
             sums.chunks_exact(count + 1).map(|sum| ratio(sum[..count].iter().map(|x| x * x).sum(), sum[count]));
         let misfit = (1.0 - captured.sum::<f64>() / count as f64).max(0.0);
-        let clusters = Tally::of_clusters(graph, labels, count);
-        let excess = relaxed_objective(modes.form, &clusters) - values[..count].iter().sum::<f64>();
+        let excess = relaxed_objective(modes.form, clusters) - values[..count].iter().sum::<f64>();
         let leak = clusters.iter().map(|&set| relaxed_objective(modes.form, &[set])).fold(0.0, f64::max);
         Some(Self {
             eigengap,
@@ -142,7 +142,7 @@ impl Evidence {
             cut: Bounded { value: clusters.iter().map(|set| set.cut).sum(), lower_bound: (weighted - added).max(0.0) },
             cheeger: (count == 2 && form == Form::SYMMETRIC)
                 .then(|| [floor(1) / 2.0, (2.0 * spectrum.values[1].max(0.0)).sqrt()]),
-            fit: Fit::new(graph, modes, labels, count),
+            fit: Fit::new(graph, modes, labels, &clusters),
             lumpability_error,
             lumped_chain,
         }
@@ -157,6 +157,7 @@ fn lump(graph: &Graph, labels: &[u32], clusters: &[Tally]) -> (f64, Option<Vec<V
     let parts = graph.balanced_ranges(WORK_PER_TASK.max(count)).into_par_iter().map(|nodes| {
         let mut links = Links::new(count + 1);
         let terms = nodes.filter(|&node| labels[node] != UNCLUSTERED).map(|node| {
+            graph.prefetch_neighbors(node + 3, &lumps);
             links.gather(graph.edges(node).map(|(other, weight)| (lumps[other], weight)));
             let degree = graph.degree(node);
             links.iter().filter(|link| (link.0 as usize) < count).map(|link| link.1 / degree * link.1).sum::<f64>()

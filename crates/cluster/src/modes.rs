@@ -10,9 +10,8 @@ use rayon::prelude::*;
 use crate::rounding::Embedding;
 use crate::{ClusterOptions, Error, Tally};
 
-/// Residuals relative to the eigenvalue: for vectors that are rounded as they are, and for a start that is refined.
-pub(crate) const TEXTBOOK_ACCURACY: f64 = 1e-3;
-pub(crate) const START_ACCURACY: f64 = 0.1;
+/// For vectors that are rounded as they are, and not refined.
+pub(crate) const TEXTBOOK_ACCURACY: Accuracy = Accuracy::Relative(1e-3);
 /// A method that only needs a start or evidence solves for this many vectors, or as many as `VECTOR_BUDGET` allows.
 const ENOUGH_VECTORS: usize = 33;
 /// Nodes times vectors squared.
@@ -78,14 +77,14 @@ impl Job<'_> {
         if self.options.needs_every_vector() { count + 1 } else { (count + 1).min(self.affordable_vectors()) }
     }
 
-    /// Up to `count` pairs, each with a residual of at most `accuracy` times its eigenvalue.
-    pub fn modes(&self, form: Form, count: usize, accuracy: f64) -> Result<Modes, Error> {
+    /// Up to `count` pairs.
+    pub fn modes(&self, form: Form, count: usize, accuracy: Accuracy) -> Result<Modes, Error> {
         let options = EigenOptions {
             count: count.min(self.graph.node_count()),
             laplacian: if form == Form::Combinatorial { Kind::Combinatorial } else { Kind::Symmetric },
             solver: self.options.solver,
             regularization: form.regularization(),
-            accuracy: Accuracy::Relative(accuracy),
+            accuracy,
             seed: self.options.seed,
         };
         Ok(Modes { form, spectrum: laplacian::eigenpairs(self.graph, &options, self.monitor)? })

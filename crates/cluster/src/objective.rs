@@ -53,6 +53,7 @@ impl Tally {
         let parts = graph.balanced_ranges(WORK_PER_TASK.max(16 * count)).into_par_iter().map(|nodes| {
             let mut tallies = vec![Self::default(); count];
             for node in nodes {
+                graph.prefetch_neighbors(node + 3, labels);
                 if let Some(tally) = tallies.get_mut(labels[node] as usize) {
                     let leaving = graph.edges(node).filter(|&(target, _)| labels[target] != labels[node]);
                     *tally = tally.with(Self { cut: leaving.map(|edge| edge.1).sum(), ..members(node) }, 0.0);
@@ -107,6 +108,11 @@ impl Objective {
         let volume = clusters.iter().map(|cluster| cluster.volume).sum();
         clusters.iter().map(|&cluster| self.term(cluster, volume)).sum()
     }
+}
+
+/// The share of a graph's weight that joins different clusters.
+pub(crate) fn cut_share(clusters: &[Tally]) -> f64 {
+    ratio(clusters.iter().map(|set| set.cut).sum(), clusters.iter().map(|set| set.volume).sum())
 }
 
 /// A quotient in which 0 / 0 is 0.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::edges::accumulate;
-use crate::{Graph, RowAccumulator, Rows};
+use crate::{Graph, RowAccumulator};
 
 const ROWS_PER_TASK: usize = 4096;
 const ABSENT: u32 = u32::MAX;
@@ -51,24 +51,22 @@ impl Graph {
     pub fn subgraph(&self, nodes: &[u32]) -> Self {
         let mut position = vec![ABSENT; self.node_count()];
         (0..).zip(nodes).for_each(|(new, &old)| position[old as usize] = new);
-        let runs = nodes.par_chunks(ROWS_PER_TASK).map(|nodes| {
-            let entries = nodes.iter().map(|&node| self.neighbors(node as usize).len()).sum();
-            let mut rows = Rows::with_capacity(nodes.len(), entries);
-            // The new target in the high half and its place in the old row in the low half.
-            let mut keys = Vec::new();
-            for &node in nodes {
-                let renamed = self.neighbors(node as usize).iter().map(|&target| position[target as usize]);
+        let entries = nodes.par_iter().with_min_len(1 << 14).map(|&node| self.neighbors(node as usize).len()).sum();
+        // A key has the new target in its high half, and its place in the old row in the low half.
+        Self::from_runs([nodes.len(), entries], ROWS_PER_TASK, Vec::new, |keys, run, rows| {
+            for at in run {
+                self.prefetch_around(&nodes[at..], &position);
+                let node = nodes[at] as usize;
+                let renamed = self.neighbors(node).iter().map(|&target| position[target as usize]);
                 keys.extend(renamed.zip(0u64..).map(|(target, place)| u64::from(target) << 32 | place));
                 keys.sort_unstable();
-                let weights = self.weights().map(|all| &all[self.offsets[node as usize]..]);
+                let weights = self.weights().map(|all| &all[self.offsets[node]..]);
                 for key in keys.drain(..).take_while(|key| (key >> 32) as u32 != ABSENT) {
                     rows.push((key >> 32) as u32, weights.map_or(1.0, |row| row[key as u32 as usize]));
                 }
                 rows.end_row();
             }
-            rows
-        });
-        Self::from_rows(runs.collect())
+        })
     }
 
     /// The graph of groups: node `i` joins group `labels[i]`, which must be below `count`.
@@ -79,19 +77,21 @@ impl Graph {
         let groups = Groups::new(labels, count);
         // Few groups are large ones, and still need many tasks.
         let rows_per_task = (count / 256).clamp(1, ROWS_PER_TASK);
-        let runs = (0..count.div_ceil(rows_per_task)).into_par_iter().map_init(
+        let size = [count, self.targets.len().min(count.saturating_mul(count))];
+        Self::from_runs(
+            size,
+            rows_per_task,
             || RowAccumulator::new(count),
-            |row, task| {
-                let mut rows = Rows::default();
-                for group in task * rows_per_task..count.min((task + 1) * rows_per_task) {
-                    for &member in groups.members(group) {
-                        self.edges(member as usize).for_each(|(target, weight)| row.add(labels[target], weight));
+            |row, run, rows| {
+                for group in run {
+                    for at in groups.starts[group]..groups.starts[group + 1] {
+                        self.prefetch_around(&groups.members[at..], labels);
+                        self.edges(groups.members[at] as usize)
+                            .for_each(|(target, weight)| row.add(labels[target], weight));
                     }
-                    row.flush(group as u32, &mut rows);
+                    row.flush(group as u32, rows);
                 }
-                rows
             },
-        );
-        Self::from_rows(runs.collect())
+        )
     }
 }

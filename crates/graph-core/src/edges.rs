@@ -3,6 +3,9 @@
 //! The first pass deals both directions of each edge into buckets of consecutive nodes. The second sorts each bucket
 //! into rows while it is in cache.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
 use crate::{Graph, GraphError, MAX_NODES, Rows};
@@ -106,18 +109,16 @@ fn assemble<P: Payload>(
     // Collected in order, so that the first bad edge is the one reported.
     let dealt = dealt.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let runs = (0..nodes.div_ceil(1 << shift)).into_par_iter().map(|bucket| {
+    let outweighed = AtomicUsize::new(0);
+    let graph = Graph::from_runs([nodes, 2 * edges.len()], 1 << shift, Vec::new, |entries, run, rows| {
+        let bucket = run.start >> shift;
         let parts: Vec<_> = dealt.iter().map(|task| &task.arcs[task.starts[bucket]..task.starts[bucket + 1]]).collect();
-        let first = bucket << shift;
-        sort_into_rows(&parts, first, (nodes - first).min(1 << shift), repeats)
+        outweighed.fetch_add(sort_into_rows(&parts, run, repeats, entries, rows), Ordering::Relaxed);
     });
-    let (runs, outweighed): (Vec<_>, Vec<_>) = runs.unzip();
     let self_loops = dealt.iter().map(|task| task.cleanup.self_loops).sum();
     let zero_weights = dealt.iter().map(|task| task.cleanup.zero_weights).sum();
-    drop(dealt);
-    let graph = Graph::from_rows(runs);
     let repeats = edges.len() - self_loops - zero_weights - graph.edge_count();
-    Ok((graph, Cleanup { self_loops, zero_weights, repeats, outweighed: outweighed.iter().sum::<usize>() / 2 }))
+    Ok((graph, Cleanup { self_loops, zero_weights, repeats, outweighed: outweighed.into_inner() / 2 }))
 }
 
 fn deal<P: Payload>(
@@ -156,23 +157,25 @@ fn deal<P: Payload>(
     Ok(Dealt { arcs, starts, cleanup })
 }
 
-/// The rows, and the number of outweighed arcs.
+/// Writes the rows of some nodes, and returns the number of outweighed arcs. `entries` is scratch.
 fn sort_into_rows<P: Payload>(
     parts: &[&[(u32, u32, P)]],
-    first: usize,
-    count: usize,
+    nodes: Range<usize>,
     repeats: Repeats,
-) -> (Rows, usize) {
+    entries: &mut Vec<(u32, P)>,
+    rows: &mut Rows,
+) -> usize {
+    let (first, count) = (nodes.start, nodes.len());
     let mut next = vec![0; count + 1];
     parts.iter().copied().flatten().for_each(|arc| next[arc.0 as usize - first + 1] += 1);
-    let mut entries = vec![(0, P::default()); accumulate(&mut next)];
+    entries.resize(accumulate(&mut next), (0, P::default()));
     parts.iter().copied().flatten().for_each(|&(source, target, payload)| {
         let slot = &mut next[source as usize - first];
         entries[*slot] = (target, payload);
         *slot += 1;
     });
 
-    let mut rows = Rows::with_capacity(count, entries.len());
+    rows.reserve(count, entries.len());
     let (mut start, mut outweighed) = (0, 0);
     for &end in &next[..count] {
         let row = &mut entries[start..end];
@@ -190,7 +193,7 @@ fn sort_into_rows<P: Payload>(
         rows.end_row();
         start = end;
     }
-    (rows, outweighed)
+    outweighed
 }
 
 /// Turns counts into running totals, and returns the last.

@@ -1,6 +1,7 @@
 //! The graph type and its accessors.
 
 use rayon::prelude::*;
+use simd::{CACHED_BYTES, prefetch_line};
 
 /// The most nodes that a graph can have. Nodes are `u32`, and the largest value marks "no node".
 pub const MAX_NODES: usize = u32::MAX as usize - 1;
@@ -28,7 +29,7 @@ pub enum GraphError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     // Unchecked kernels rely on these: the offsets rise from 0 to `targets.len()`, every target is below the node
-    // count, and there are as many weights as targets. Only `from_rows` and `from_symmetric_parts` set them.
+    // count, and there are as many weights as targets. Only `append` and `from_symmetric_parts` set them.
     pub(crate) offsets: Vec<usize>,
     pub(crate) targets: Vec<u32>,
     pub(crate) weights: Option<Vec<f64>>,
@@ -91,6 +92,37 @@ impl Graph {
             Some(weights) => weights[row].iter().fold(0.0, |sum, weight| sum + weight),
             None => row.len() as f64,
         }
+    }
+
+    /// Hints that the rows of these nodes will be read one after the other. Call it before each.
+    #[inline]
+    pub(crate) fn prefetch_rows(&self, upcoming: &[u32]) {
+        const AHEAD: usize = 8;
+        if let Some(&far) = upcoming.get(2 * AHEAD) {
+            prefetch_line(&self.offsets[far as usize]);
+            let start = self.offsets[upcoming[AHEAD] as usize];
+            let (targets, weights) = (self.targets[start..].as_ptr(), self.weights().map(|all| all[start..].as_ptr()));
+            [0, 16].into_iter().for_each(|entry| prefetch_line(targets.wrapping_add(entry)));
+            weights
+                .inspect(|weights| [0, 8, 16].into_iter().for_each(|entry| prefetch_line(weights.wrapping_add(entry))));
+        }
+    }
+
+    /// Hints that `values` will soon be read at the neighbours of a node, which need not exist. Values that fit in the
+    /// cache need no hint, and get none.
+    #[inline]
+    pub fn prefetch_neighbors<T>(&self, node: usize, values: &[T]) {
+        if size_of_val(values) > CACHED_BYTES && node < self.node_count() {
+            self.neighbors(node).iter().for_each(|&other| prefetch_line(values.as_ptr().wrapping_add(other as usize)));
+        }
+    }
+
+    /// Hints that the rows of these nodes will be read one after the other, and `values` at their neighbours. Call it
+    /// before each.
+    #[inline]
+    pub fn prefetch_around<T>(&self, upcoming: &[u32], values: &[T]) {
+        self.prefetch_rows(upcoming);
+        upcoming.get(3).inspect(|&&node| self.prefetch_neighbors(node as usize, values));
     }
 
     /// The [`degree`](Self::degree) of every node.

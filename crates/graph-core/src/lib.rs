@@ -22,7 +22,6 @@ pub mod neighbors;
 pub mod points;
 mod random;
 mod rows;
-mod simd;
 mod traversal;
 
 pub use derived::Groups;

@@ -1,8 +1,15 @@
 //! Assembling a graph from runs of rows that threads wrote independently.
 
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rayon::iter::repeat_n;
 use rayon::prelude::*;
 
 use crate::{Graph, MAX_NODES};
+
+/// The runs that each thread writes before they are moved into the graph, and their memory is used again.
+const RUNS_PER_THREAD: usize = 16;
 
 /// Consecutive rows of a graph under construction. See [`Graph::from_rows`].
 #[derive(Clone, Debug, Default)]
@@ -17,6 +24,12 @@ impl Rows {
     /// No rows yet, with room for this many rows and entries.
     pub fn with_capacity(rows: usize, entries: usize) -> Self {
         Self { ends: Vec::with_capacity(rows), targets: Vec::with_capacity(entries), weights: Vec::new() }
+    }
+
+    /// Makes room for this many more rows and entries.
+    pub fn reserve(&mut self, rows: usize, entries: usize) {
+        self.ends.reserve(rows);
+        self.targets.reserve(entries);
     }
 
     /// Adds an entry to the open row. Targets must ascend within a row, and weights be positive.
@@ -36,6 +49,12 @@ impl Rows {
     #[inline]
     pub fn end_row(&mut self) {
         self.ends.push(self.targets.len());
+    }
+
+    fn clear(&mut self) {
+        self.ends.clear();
+        self.targets.clear();
+        self.weights.clear();
     }
 }
 
@@ -103,31 +122,101 @@ impl Graph {
     /// # Panics
     /// If a target is not below the number of rows, or a run ends in an open row.
     pub fn from_rows(runs: Vec<Rows>) -> Self {
-        let nodes: usize = runs.iter().map(|run| run.ends.len()).sum();
-        let entries: usize = runs.iter().map(|run| run.targets.len()).sum();
-        assert!(nodes <= MAX_NODES, "too many nodes");
-        let weighted = runs.iter().any(|run| !run.weights.is_empty());
-        let (mut offsets, mut targets) = (vec![0; nodes + 1], vec![0; entries]);
-        let mut weights = vec![0.0; if weighted { entries } else { 0 }];
-
-        let mut rest = (&mut offsets[1..], &mut targets[..], &mut weights[..]);
-        let mut jobs = Vec::with_capacity(runs.len());
-        for run in runs {
-            let (base, length) = (entries - rest.1.len(), run.targets.len());
-            assert_eq!(run.ends.last().copied().unwrap_or(0), length, "a row was left open");
-            let (offsets, later_offsets) = rest.0.split_at_mut(run.ends.len());
-            let (targets, later_targets) = rest.1.split_at_mut(length);
-            let (weights, later_weights) = rest.2.split_at_mut(if weighted { length } else { 0 });
-            rest = (later_offsets, later_targets, later_weights);
-            jobs.push((run, base, offsets, targets, weights));
-        }
-        jobs.into_par_iter().for_each(|(run, base, offsets, targets, weights)| {
-            let largest = run.targets.iter().copied().max();
-            assert!(largest.is_none_or(|target| (target as usize) < nodes), "a target is out of range");
-            offsets.iter_mut().zip(&run.ends).for_each(|(offset, end)| *offset = base + end);
-            targets.copy_from_slice(&run.targets);
-            if run.weights.is_empty() { weights.fill(1.0) } else { weights.copy_from_slice(&run.weights) }
-        });
-        Self { offsets, targets, weights: weighted.then_some(weights) }
+        let mut graph = Self { offsets: vec![0], targets: Vec::new(), weights: None };
+        graph.append(&runs, runs.iter().map(|run| run.ends.len()).sum());
+        graph
     }
+
+    /// [`from_rows`](Self::from_rows) of the runs that `fill` writes in parallel, for `run_length` nodes at a time. Only
+    /// a few runs exist at once, so the graph is never held twice.
+    ///
+    /// `entries` is the room to reserve. Each thread gets a `scratch` of its own.
+    pub fn from_runs<Scratch: Send>(
+        [nodes, entries]: [usize; 2],
+        run_length: usize,
+        scratch: impl Fn() -> Scratch + Sync,
+        fill: impl Fn(&mut Scratch, Range<usize>, &mut Rows) + Sync,
+    ) -> Self {
+        let ranges: Vec<_> = (0..nodes).step_by(run_length).map(|first| first..nodes.min(first + run_length)).collect();
+        let mut runs = vec![Rows::default(); RUNS_PER_THREAD * rayon::current_num_threads()];
+        let room = if ranges.len() > runs.len() { entries } else { 0 };
+        let mut graph =
+            Self { offsets: Vec::with_capacity(nodes + 1), targets: Vec::with_capacity(room), weights: None };
+        graph.offsets.push(0);
+        let idle = Mutex::new(Vec::new());
+        for ranges in ranges.chunks(runs.len()) {
+            runs.par_iter_mut().zip(ranges).with_max_len(1).for_each(|(rows, range)| {
+                let taken = idle.lock().expect("never poisoned").pop();
+                let mut own = taken.unwrap_or_else(&scratch);
+                rows.clear();
+                fill(&mut own, range.clone(), rows);
+                assert_eq!(rows.ends.len(), range.len(), "one row a node");
+                idle.lock().expect("never poisoned").push(own);
+            });
+            graph.append(&runs[..ranges.len()], nodes);
+        }
+        if graph.targets.len() < graph.targets.capacity() / 2 {
+            graph.targets.shrink_to_fit();
+            graph.weights.iter_mut().for_each(Vec::shrink_to_fit);
+        }
+        graph
+    }
+
+    /// Adds rows to a graph that will have so many nodes.
+    fn append(&mut self, runs: &[Rows], nodes: usize) {
+        assert!(nodes <= MAX_NODES, "too many nodes");
+        let starts: Vec<_> = runs
+            .iter()
+            .scan(self.targets.len(), |end, run| Some(std::mem::replace(end, *end + run.targets.len())))
+            .collect();
+        if self.weights.is_none() && runs.iter().any(|run| !run.weights.is_empty()) {
+            self.weights.insert(Vec::with_capacity(self.targets.capacity())).resize(self.targets.len(), 1.0);
+        }
+        extend(
+            &mut self.offsets,
+            runs,
+            |run| run.ends.len(),
+            |at, offsets| {
+                assert_eq!(runs[at].ends.last().copied().unwrap_or(0), runs[at].targets.len(), "a row was left open");
+                offsets.iter_mut().zip(&runs[at].ends).for_each(|(offset, end)| *offset = starts[at] + end);
+            },
+        );
+        extend(
+            &mut self.targets,
+            runs,
+            |run| run.targets.len(),
+            |at, targets| {
+                let largest = runs[at].targets.iter().copied().max();
+                assert!(largest.is_none_or(|target| (target as usize) < nodes), "a target is out of range");
+                targets.copy_from_slice(&runs[at].targets);
+            },
+        );
+        if let Some(all) = &mut self.weights {
+            extend(
+                all,
+                runs,
+                |run| run.targets.len(),
+                |at, weights| match &runs[at].weights[..] {
+                    [] => weights.fill(1.0),
+                    given => weights.copy_from_slice(given),
+                },
+            );
+        }
+    }
+}
+
+/// Adds a piece to `all` for each run, and lets `write(number of the run, its piece)` fill them in parallel.
+fn extend<T: Copy + Default + Send>(
+    all: &mut Vec<T>,
+    runs: &[Rows],
+    length: impl Fn(&Rows) -> usize,
+    write: impl Fn(usize, &mut [T]) + Sync,
+) {
+    const ENTRIES_PER_TASK: usize = 1 << 16;
+    let (start, added) = (all.len(), runs.iter().map(&length).sum());
+    all.par_extend(repeat_n(T::default(), added).with_min_len(ENTRIES_PER_TASK));
+    let mut rest = &mut all[start..];
+    let pieces: Vec<_> = runs.iter().filter_map(|run| rest.split_off_mut(..length(run))).collect();
+    let least = if added < ENTRIES_PER_TASK { runs.len() } else { 1 };
+    pieces.into_par_iter().enumerate().with_min_len(least).for_each(|(at, piece)| write(at, piece));
 }

@@ -9,6 +9,10 @@ use crate::Graph;
 
 /// Nodes that may change places when a breadth-first order is sorted by degree.
 const DEGREE_WINDOW: usize = 2048;
+/// In a level this wide, threads sift the edges for new nodes, a wave at a time. The order stays that of one thread.
+const WIDE_LEVEL: usize = 1 << 12;
+const NODES_PER_WAVE: usize = 1 << 15;
+const NODES_PER_TASK: usize = 1 << 9;
 
 /// One component within a [`Traversal`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,10 +81,22 @@ impl Graph {
             let (mut level, mut depth, mut width) = (start..tail, 0, 0);
             while !level.is_empty() {
                 (depth, width) = (depth + 1, width.max(level.len()));
-                for head in level.clone() {
-                    for &target in self.neighbors(order[head] as usize) {
+                let mut visit = |order: &mut [u32], seen: &mut [bool], targets: &[u32]| {
+                    for &target in targets {
                         order[tail] = target;
                         tail += usize::from(!std::mem::replace(&mut seen[target as usize], true));
+                    }
+                };
+                if level.len() < WIDE_LEVEL {
+                    for head in level.clone() {
+                        let targets = self.neighbors(order[head] as usize);
+                        visit(&mut order, &mut seen, targets);
+                    }
+                } else {
+                    for first in level.clone().step_by(NODES_PER_WAVE) {
+                        let tasks = order[first..level.end.min(first + NODES_PER_WAVE)].par_chunks(NODES_PER_TASK);
+                        let found: Vec<_> = tasks.map(|nodes| self.unseen_neighbors(nodes, &seen)).collect();
+                        found.iter().for_each(|targets| visit(&mut order, &mut seen, targets));
                     }
                 }
                 level = level.end..tail;
@@ -90,6 +106,24 @@ impl Graph {
         order.truncate(nodes);
         spans.sort_by_key(|span| Reverse(span.nodes.len()));
         Traversal { order, spans }
+    }
+
+    /// The neighbours of these nodes that are not `seen`, in order and with repeats.
+    fn unseen_neighbors(&self, nodes: &[u32], seen: &[bool]) -> Vec<u32> {
+        let (mut found, mut count) = (Vec::new(), 0);
+        for at in 0..nodes.len() {
+            self.prefetch_rows(&nodes[at..]);
+            let targets = self.neighbors(nodes[at] as usize);
+            if found.len() < count + targets.len() {
+                found.resize(2 * (count + targets.len()), 0);
+            }
+            for &target in targets {
+                found[count] = target;
+                count += usize::from(!seen[target as usize]);
+            }
+        }
+        found.truncate(count);
+        found
     }
 
     /// The connected components.

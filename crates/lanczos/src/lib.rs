@@ -6,6 +6,7 @@
 //! | [`shift_invert`] | The same iteration on (A − σI)⁻¹ | A factor that you can afford |
 //! | [`lobpcg`] | Locally optimal block preconditioned conjugate gradient | An approximate inverse, a good start |
 //! | [`dense`] | Full decomposition | Small operators, or most of the spectrum |
+//! | [`Subspace`] | Chebyshev-filtered subspace iteration | A rough answer in little memory |
 //! | [`conjugate_gradient`] | Preconditioned conjugate gradient | A X = B for many columns at once |
 //!
 //! Every eigensolver returns each copy of a repeated eigenvalue, recomputes its residuals against the operator, and
@@ -41,10 +42,10 @@ mod problem;
 mod ritz;
 
 pub use algebra::orthogonal::orthonormalize_block;
-pub use algebra::{Block, Real, SparseRows, scale_rows, vectorized};
+pub use algebra::{Block, Real, SparseRows, scale_rows};
 pub use conjugate_gradient::{Solution, SolveOptions, conjugate_gradient};
 pub use dense::{MAX_DENSE_DIMENSION, dense, is_small};
-pub use lanczos::{lanczos, shift_invert};
+pub use lanczos::{Subspace, lanczos, shift_invert};
 pub use lobpcg::lobpcg;
 pub use monitor::{Cancelled, Monitor, Progress, Silent};
 pub use operator::{MatrixFree, Operator, Preconditioner, Recurrence, RowOperator, Step, SymmetricMatrix};

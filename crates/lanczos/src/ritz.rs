@@ -50,28 +50,43 @@ pub fn rayleigh_ritz(
     locked: Option<&Block>,
     work: &mut Convergence,
 ) -> Result<Ritz, Error> {
-    let size = block.columns();
+    let values = rotate(operator, &mut block, locked, work)?;
+    Ok(measure(operator, block, &values, work))
+}
+
+/// Turns a block into its Ritz vectors, and returns their values.
+pub(crate) fn rotate(
+    operator: &dyn Operator,
+    block: &mut Block,
+    locked: Option<&Block>,
+    work: &mut Convergence,
+) -> Result<Vec<f64>, Error> {
     let locked: Vec<_> = locked.iter().map(|block| block.view()).collect();
     let rotation = loop {
-        work.products += size;
-        if let Some(rotation) = rotation(operator, &block, &locked)? {
+        work.products += block.columns();
+        if let Some(rotation) = rotation(operator, block, &locked)? {
             break rotation;
         }
         orthogonal::orthonormalize(block.view_mut(), &locked, 0)?;
     };
     vectors::combine_in_place(vec![block.view_mut()], &locked, rotation.coefficients.as_ref());
+    Ok(rotation.values)
+}
 
+/// Adds the residuals to Ritz vectors, and corrects the last digits of their values.
+pub(crate) fn measure(operator: &dyn Operator, block: Block, values: &[f64], work: &mut Convergence) -> Ritz {
+    let size = block.columns();
     work.products += size;
     let sums = sum_over_product(operator, &block, &|rows, product| {
         let own = &block.as_slice()[rows.start * size..rows.end * size];
-        vectors::update_columns(product, own, &rotation.values, |product, own, value| product - value * own);
+        vectors::update_columns(product, own, values, |product, own, value| product - value * own);
         let dots = [vectors::column_dots(product, product, size), vectors::column_dots(product, own, size)];
         Mat::from_fn(size, 2, |column, kind| dots[kind][column])
     });
-    let mut values: Vec<_> = (0..size).map(|j| rotation.values[j] + sums[(j, 1)]).collect();
+    let mut values: Vec<_> = (0..size).map(|j| values[j] + sums[(j, 1)]).collect();
     // The correction may swap two copies of one eigenvalue in their last digit.
     values.sort_by(f64::total_cmp);
-    Ok(Ritz { values, vectors: block, residuals: sums.col(0).iter().map(|square| square.sqrt()).collect() })
+    Ritz { values, vectors: block, residuals: sums.col(0).iter().map(|square| square.sqrt()).collect() }
 }
 
 struct Rotation {

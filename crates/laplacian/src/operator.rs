@@ -14,7 +14,7 @@ use crate::pencil::{Pencil, per_node};
 const SINGLE_RANGE: Range<f64> = 1e-12..1e12;
 
 pub(crate) struct Laplacian<'a> {
-    pencil: &'a Pencil,
+    pencil: &'a Pencil<'a>,
     pattern: SparseRows<'a>,
     /// M^-½ and the diagonal of the operator, for each node.
     scale: Vec<f64>,
@@ -31,7 +31,7 @@ struct Walk<T> {
 }
 
 impl<'a> Laplacian<'a> {
-    pub fn new(pencil: &'a Pencil) -> Self {
+    pub fn new(pencil: &'a Pencil<'a>) -> Self {
         Self {
             pencil,
             pattern: SparseRows::new(pencil.graph.offsets(), pencil.graph.targets()),
@@ -45,12 +45,8 @@ impl<'a> Laplacian<'a> {
     fn walk<T: Real>(&self) -> Walk<T> {
         let Pencil { graph, mass, .. } = self.pencil;
         Walk {
-            rows: mass
-                .iter()
-                .zip(&self.diagonal)
-                .map(|(mass, &diagonal)| [mass.recip(), diagonal].map(T::narrow))
-                .collect(),
-            weights: graph.weights().map(|weights| weights.iter().copied().map(T::narrow).collect()),
+            rows: per_node(mass.len(), |node| [mass[node].recip(), self.diagonal[node]].map(T::narrow)),
+            weights: graph.weights().map(|weights| per_node(weights.len(), |entry| T::narrow(weights[entry]))),
         }
     }
 
@@ -136,7 +132,7 @@ impl Recurrence<f32> for Laplacian<'_> {
 /// L + G of a pencil whose masses are 1, as a sum of flows along the edges.
 ///
 /// It is slower than [`Laplacian`], but cancels nothing, so faint edges keep their digits beside heavy ones.
-pub(crate) struct Flows<'a>(pub &'a Pencil);
+pub(crate) struct Flows<'a>(pub &'a Pencil<'a>);
 
 impl Operator for Flows<'_> {
     fn dimension(&self) -> usize {

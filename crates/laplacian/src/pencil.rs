@@ -3,13 +3,15 @@
 //! G ties each node to ground and M is its mass. The combinatorial Laplacian has M = I, the normalised ones M = D, and
 //! the regularised one G = τI and M = D + τI. Eliminating or merging nodes gives a smaller pencil of the same form.
 
-use graph_core::Graph;
+use std::borrow::Cow;
+
+use graph_core::{Graph, Groups};
 use lanczos::Block;
 use rayon::prelude::*;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Pencil {
-    pub graph: Graph,
+pub(crate) struct Pencil<'a> {
+    pub graph: Cow<'a, Graph>,
     pub ground: Vec<f64>,
     pub mass: Vec<f64>,
 }
@@ -24,6 +26,11 @@ pub(crate) fn pick<T: Copy + Send + Sync>(values: &[T], nodes: &[u32]) -> Vec<T>
     per_node(nodes.len(), |at| values[nodes[at] as usize])
 }
 
+/// The sum of a vector's entries in each group.
+pub(crate) fn sums(values: &[f64], groups: &Groups) -> Vec<f64> {
+    per_node(groups.count(), |group| groups.members(group).iter().map(|&node| values[node as usize]).sum())
+}
+
 /// The place of each node in an order of all nodes.
 pub(crate) fn positions(order: &[u32]) -> Vec<u32> {
     let mut positions = vec![0; order.len()];
@@ -31,14 +38,21 @@ pub(crate) fn positions(order: &[u32]) -> Vec<u32> {
     positions
 }
 
-impl Pencil {
+impl Pencil<'_> {
     pub fn len(&self) -> usize {
         self.mass.len()
     }
 
     /// The same pencil, in which node `i` is `order[i]`.
-    pub fn reordered(&self, order: &[u32]) -> Self {
-        Self { graph: self.graph.subgraph(order), ground: pick(&self.ground, order), mass: pick(&self.mass, order) }
+    pub fn reordered(&self, order: &[u32]) -> Pencil<'static> {
+        let graph = Cow::Owned(self.graph.subgraph(order));
+        Pencil { graph, ground: pick(&self.ground, order), mass: pick(&self.mass, order) }
+    }
+
+    /// The pencil of the vectors y that are constant on each of `count` groups.
+    pub fn contracted(&self, labels: &[u32], count: usize) -> Pencil<'static> {
+        let (graph, groups) = rayon::join(|| self.graph.contract(labels, count), || Groups::new(labels, count));
+        Pencil { graph: Cow::Owned(graph), ground: sums(&self.ground, &groups), mass: sums(&self.mass, &groups) }
     }
 
     /// The diagonal entry of L + G.

@@ -1,5 +1,7 @@
 //! Linear systems (L + G) Y = B, where G is a diagonal that ties nodes to ground.
 
+use std::borrow::Cow;
+
 use graph_core::{Graph, Groups, Span};
 use lanczos::{Block, Preconditioner, Solution, SolveOptions, conjugate_gradient};
 use monitor::Monitor;
@@ -41,7 +43,7 @@ pub enum Preconditioning {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct LinearSystem {
-    pencil: Pencil,
+    pencil: Pencil<'static>,
     inverse: Inverse,
     /// The rounding error of each row of a product, for entries of 1.
     rounding: Vec<f64>,
@@ -85,8 +87,11 @@ impl LinearSystem {
             }
         }
         let local = graph.order_for_locality(&traversal.order);
-        let pencil =
-            Pencil { graph: graph.subgraph(&local), ground: pick(&pinned, &local), mass: vec![1.0; local.len()] };
+        let pencil = Pencil {
+            graph: Cow::Owned(graph.subgraph(&local)),
+            ground: pick(&pinned, &local),
+            mass: vec![1.0; local.len()],
+        };
         let thin = inverse::has_small_separators(&traversal.spans[0]);
         let plan = if thin { FactorPlan::if_cheap(&pencil, 0.0, MULTIPLICATION_LIMIT)? } else { None };
         let (Prepared { inverse, pencil, order }, preconditioning) = match plan {

@@ -3,6 +3,7 @@
 //! A wide gap alone proves little: a path has λ₃ = 4λ₂. So each of the widest is rounded to a partition, and counts if
 //! its [`Fit`] is clear or if the gap is wider than a graph of its kind has without clusters. The largest such count wins.
 
+use laplacian::Accuracy;
 use monitor::Progress;
 use rayon::prelude::*;
 
@@ -10,7 +11,7 @@ use super::Choice;
 use crate::evidence::Fit;
 use crate::modes::{Form, Job, Modes};
 use crate::objective::ratio;
-use crate::{Basis, Candidate, Error, numbering};
+use crate::{Basis, Candidate, Error, Tally};
 
 /// The counts that the first solve covers. Each further one covers twice as many.
 const FIRST_RANGE: usize = 25;
@@ -21,7 +22,7 @@ const SMALL_GRAPH: usize = 1 << 20;
 /// Noise has closely spaced eigenvalues. A gap stands out if it is twice as wide as this many after it together.
 const NOISE_GAPS: usize = 8;
 /// The accuracy that resolves them.
-const NOISE_ACCURACY: f64 = 0.02;
+const NOISE_ACCURACY: Accuracy = Accuracy::Relative(0.02);
 /// A gap that stands out counts only if the vectors before it are at least this close to indicators.
 const MOST_MISFIT: f64 = 0.5;
 /// The misfit of a vector that is a step. Half a wave has 1 − 8/π² = 0.19.
@@ -41,7 +42,7 @@ struct Trial {
 }
 
 /// The choice, and the share of the nodes in its largest cluster.
-pub(super) fn choose(job: Job, form: Form, mut accuracy: f64) -> Result<(Choice, f64), Error> {
+pub(super) fn choose(job: Job, form: Form, mut accuracy: Accuracy) -> Result<(Choice, f64), Error> {
     let most = job.options.max_count.min(job.graph.node_count() / 2);
     let mut range = FIRST_RANGE.min(most);
     loop {
@@ -61,8 +62,8 @@ pub(super) fn choose(job: Job, form: Form, mut accuracy: f64) -> Result<(Choice,
             return Ok((Choice::new(count, modes, trials.into_iter().map(rated).collect()), largest_share));
         }
         range = most.min(2 * range);
-        if !job.is_geometric {
-            accuracy = accuracy.min(NOISE_ACCURACY);
+        if !job.is_geometric && accuracy == Accuracy::Rough {
+            accuracy = NOISE_ACCURACY;
         }
     }
 }
@@ -119,9 +120,9 @@ fn try_widest(job: Job, modes: &Modes) -> Result<Vec<Trial>, Error> {
     let trials = counts.par_iter().map(|&count| {
         job.monitor.progress(Progress::default())?;
         let labels = job.tidy_partition(modes, count)?;
-        let largest_share =
-            numbering::sizes(&labels, count).into_iter().max().unwrap_or(0) as f64 / labels.len() as f64;
-        Ok(Fit::new(job.graph, modes, &labels, count).map(|fit| Trial { count, fit, largest_share }))
+        let clusters = Tally::of_clusters(job.graph, &labels, count);
+        let largest_share = clusters.iter().map(|set| set.size).max().unwrap_or(0) as f64 / labels.len() as f64;
+        Ok(Fit::new(job.graph, modes, &labels, &clusters).map(|fit| Trial { count, fit, largest_share }))
     });
     Ok(trials.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect())
 }

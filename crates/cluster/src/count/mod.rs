@@ -9,6 +9,8 @@ mod rotation;
 
 pub(crate) use rotation::by_rotation;
 
+use laplacian::Accuracy;
+
 use crate::modes::{Form, Job, Modes};
 use crate::{Candidate, Error};
 
@@ -31,7 +33,7 @@ impl Choice {
 }
 
 /// The choice for any method that has no rule of its own.
-pub(crate) fn choose(job: Job, form: Form, accuracy: f64) -> Result<Choice, Error> {
+pub(crate) fn choose(job: Job, form: Form, accuracy: Accuracy) -> Result<Choice, Error> {
     let (mut choice, largest_share) = gaps::choose(job, form, accuracy)?;
     let fallback = match job.points {
         Some(points) if choice.count == 1 => rotation::sharpest(job, points)?,

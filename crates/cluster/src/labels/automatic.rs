@@ -14,6 +14,7 @@ use monitor::Cancelled;
 use super::heat::Heat;
 use super::problem::Problem;
 use super::{LabelRecord, Labeling, systems};
+use crate::objective::cut_share;
 use crate::{Error, Objective, Tally};
 
 const TOLERANCE: f64 = 1e-4;
@@ -53,6 +54,7 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     let (nodes, volume) = (problem.len() as f64, problem.degrees.iter().sum::<f64>());
     let has_hubs = nodes * problem.degrees.iter().map(|degree| (degree / volume).powi(2)).sum::<f64>() > HUBS;
     let density = problem.seeds.len() as f64 / nodes;
+    let tallies = |labels: &[u32]| Tally::of_clusters(&problem.graph, labels, problem.classes);
 
     let mut heat = Heat::new(problem);
     let least = if has_hubs { LEAST_SCREENING_AMONG_HUBS } else { LEAST_SCREENING };
@@ -66,7 +68,7 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     problem.restore_seeds(&mut labels);
 
     problem.monitor.phase("thresholding");
-    let (cut, resolution) = (cut_share(problem, &labels), if has_hubs { 1.0 } else { RESOLUTION });
+    let (cut, resolution) = (cut_share(&tallies(&labels)), if has_hubs { 1.0 } else { RESOLUTION });
     let (free, pressed) = (|chance, share| chance - resolution * share, |chance, share| chance / share);
     if has_hubs || density > RARE_SEEDS {
         threshold(&mut heat, &mut labels, SHORTEST_TIME, SHORT_ROUNDS, free)?;
@@ -75,14 +77,14 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
         threshold(&mut heat, &mut labels, time, FREE_ROUNDS, free)?;
         threshold(&mut heat, &mut alike, time, PRESSED_ROUNDS, pressed)?;
         threshold(&mut heat, &mut alike, time, SHORT_ROUNDS, free)?;
-        if *record.balanced.insert(cut_share(problem, &alike) < HEAVIER * cut_share(problem, &labels)) {
+        if *record.balanced.insert(cut_share(&tallies(&alike)) < HEAVIER * cut_share(&tallies(&labels))) {
             labels = alike;
         }
     }
     // A small class can spill through a bottleneck into a large one, which the harmonic labels never do.
     if !has_hubs && problem.len() * problem.classes <= SECOND_OPINION {
         let harmonic = systems::harmonic(problem, None)?.labels;
-        if MUCH_LIGHTER * ncut(problem, &harmonic) < ncut(problem, &labels) {
+        if MUCH_LIGHTER * Objective::Ncut.value(&tallies(&harmonic)) < Objective::Ncut.value(&tallies(&labels)) {
             labels = harmonic;
         }
     }
@@ -93,16 +95,6 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     };
     let grip = if has_hubs { HUB_GRIP * volume / problem.graph.targets().len() as f64 } else { f64::INFINITY };
     Ok(problem.decide(heat.absorb(&labels, absorption.max(LEAST_ABSORPTION), grip)?, record))
-}
-
-/// The share of the weight that joins different classes.
-fn cut_share(problem: &Problem, labels: &[u32]) -> f64 {
-    let tallies = Tally::of_clusters(&problem.graph, labels, problem.classes);
-    tallies.iter().map(|class| class.cut).sum::<f64>() / tallies.iter().map(|class| class.volume).sum::<f64>()
-}
-
-fn ncut(problem: &Problem, labels: &[u32]) -> f64 {
-    Objective::Ncut.value(&Tally::of_clusters(&problem.graph, labels, problem.classes))
 }
 
 /// Each round gives a node the class of most `worth(chance that its walk ends there, the class's share of volume)`.

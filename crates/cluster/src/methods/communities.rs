@@ -6,7 +6,7 @@
 
 use crate::evidence::Fit;
 use crate::modes::{Job, Modes};
-use crate::objective::ratio;
+use crate::objective::{cut_share, ratio};
 use crate::{Error, Objective, RefineOptions, Tally};
 
 /// On a graph, the resolution is one of these times the root of the share of weight that the start cuts.
@@ -18,10 +18,10 @@ const LOPSIDED: f64 = 4.0;
 const LEAK_WEIGHT: f64 = 0.4;
 
 pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> Result<Vec<u32>, Error> {
-    let fit = Fit::new(job.graph, modes, &start, count);
     let clusters = Tally::of_clusters(job.graph, &start, count);
+    let fit = Fit::new(job.graph, modes, &start, &clusters);
     let volume = clusters.iter().map(|set| set.volume).sum();
-    let cut_share = ratio(clusters.iter().map(|set| set.cut).sum(), volume);
+    let cut_share = cut_share(&clusters);
     let resolution = if job.is_of_points {
         // The cut of points depends on how many there are, so only its relative change is weighed against the balance.
         (cut_share * count as f64).min(1.0)

@@ -10,12 +10,13 @@ mod subspaces;
 
 pub(crate) use subspaces::shape_graph;
 
+use laplacian::Accuracy;
 use monitor::Silent;
 
 use self::recursive::Tree;
 use crate::count::Choice;
 use crate::merging::merge_clusters;
-use crate::modes::{Form, Job, Modes, START_ACCURACY, TEXTBOOK_ACCURACY};
+use crate::modes::{Form, Job, Modes, TEXTBOOK_ACCURACY};
 use crate::rounding::{KmeansOptions, kmeans};
 use crate::{Candidate, Counts, Error, Method, Objective, RefineOptions, Split, count, refine};
 
@@ -47,7 +48,7 @@ pub(crate) fn run(job: Job) -> Result<Found, Error> {
         _ => Form::SYMMETRIC,
     };
     let is_textbook = options.needs_every_vector() && method != Method::ScottLonguetHiggins;
-    let accuracy = if is_textbook { TEXTBOOK_ACCURACY } else { START_ACCURACY };
+    let accuracy = if is_textbook { TEXTBOOK_ACCURACY } else { Accuracy::Rough };
     let mut tree = None;
     let (modes, candidates, mut counts) = match (&options.counts, options.largest_count()) {
         (Counts::Given(counts), Some(largest)) => {
@@ -106,7 +107,7 @@ pub(crate) fn run(job: Job) -> Result<Found, Error> {
 
 /// One cluster for each component, however many there are.
 pub(crate) fn components(job: Job) -> Result<Found, Error> {
-    let modes = job.modes(Form::SYMMETRIC, 2, START_ACCURACY)?;
+    let modes = job.modes(Form::SYMMETRIC, 2, Accuracy::Rough)?;
     Ok(Found { partitions: vec![job.graph.components().labels], modes, candidates: Vec::new(), splits: Vec::new() })
 }
 

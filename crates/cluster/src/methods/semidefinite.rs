@@ -4,11 +4,12 @@
 //! augmented Lagrangian holds it, and each node in turn takes the best place given the others.
 
 use graph_core::Graph;
+use laplacian::Accuracy;
 use monitor::Progress;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::modes::{Form, Job, START_ACCURACY};
+use crate::modes::{Form, Job};
 use crate::random::stream;
 use crate::rounding::{Sweep, ascending};
 use crate::{Error, Objective, Tally};
@@ -49,7 +50,7 @@ fn balanced_ncut(sides: [Tally; 2]) -> f64 {
 /// The rows of Y.
 fn relax(job: Job) -> Result<Vec<Vector>, Error> {
     let graph: &Graph = job.graph;
-    let start = job.modes(Form::SYMMETRIC, START_RANK + 1, START_ACCURACY)?.spectrum.vectors;
+    let start = job.modes(Form::SYMMETRIC, START_RANK + 1, Accuracy::Rough)?.spectrum.vectors;
     let mut random = stream(job.options.seed, 0);
     let places = (0..graph.node_count()).map(|node| {
         let mut place = [0.0; RANK];

@@ -62,6 +62,8 @@ impl<'a> Level<'a> {
         runs.chunks_mut(if run > 1 { 256 } else { count }).for_each(|window| window.shuffle(random));
         let mut links = Links::new(count);
         for node in runs.iter().flat_map(|&start| start..count.min(start + run)) {
+            self.graph.prefetch_neighbors(node + 3, class);
+            self.graph.prefetch_neighbors(node + 3, &groups);
             if !alone[node] {
                 continue;
             }

@@ -12,6 +12,8 @@ use crate::random::Random;
 use crate::ranked::Ranked;
 
 const GREEDY_ROUNDS: usize = 12;
+/// Moves are made one at a time, so threads first rid a list this long of the nodes that will stay.
+const LONG_LIST: usize = 1 << 17;
 /// A search starts only from a node with this much weight to another cluster, relative to that to its own.
 const HOPEFUL_PULL: f64 = 0.3;
 /// A search ends this many moves, or this much effort, after its best state.
@@ -62,7 +64,12 @@ impl Mover {
         for _ in 0..GREEDY_ROUNDS {
             self.round += 1;
             let least = partition.cost() * NOISE;
-            for node in std::mem::take(&mut active) {
+            if active.len() > LONG_LIST {
+                active = partition.sift(&active, |step| step.gain > least || step.pull >= HOPEFUL_PULL);
+            }
+            let listed = std::mem::take(&mut active);
+            for (at, &node) in listed.iter().enumerate() {
+                partition.level.graph.prefetch_around(&listed[at..], &partition.labels);
                 match partition.best_move(node as usize) {
                     Some(step) if step.gain > least => {
                         partition.shift(node as usize, step.target);

@@ -7,6 +7,8 @@ use super::level::Level;
 use crate::Tally;
 use crate::links::Links;
 
+const NODES_PER_TASK: usize = 1 << 12;
+
 /// A change of one node's cluster.
 #[derive(Clone, Copy)]
 pub(super) struct Move {
@@ -47,6 +49,7 @@ impl<'a> Partition<'a> {
         let nodes = (0..labels.len() as u32).into_par_iter().with_min_len(1 << 14);
         nodes
             .filter(|&node| {
+                graph.prefetch_neighbors(node as usize + 3, labels);
                 graph.neighbors(node as usize).iter().any(|&other| labels[other as usize] != labels[node as usize])
             })
             .collect()
@@ -63,18 +66,37 @@ impl<'a> Partition<'a> {
     #[inline]
     pub fn best_move(&mut self, node: usize) -> Option<Move> {
         self.gather(node);
+        self.best_move_given(node, &self.links)
+    }
+
+    /// Those of the nodes whose best move passes a test, found on all threads.
+    pub fn sift(&self, nodes: &[u32], passes: impl Fn(Move) -> bool + Sync) -> Vec<u32> {
+        let tasks = nodes.par_chunks(NODES_PER_TASK.max(self.clusters.len())).flat_map_iter(|nodes| {
+            let (mut links, passes) = (Links::new(self.clusters.len()), &passes);
+            let graph = &*self.level.graph;
+            nodes.iter().enumerate().filter_map(move |(at, &node)| {
+                graph.prefetch_around(&nodes[at..], &self.labels);
+                links.gather(graph.edges(node as usize).map(|(other, weight)| (self.labels[other], weight)));
+                self.best_move_given(node as usize, &links).is_some_and(passes).then_some(node)
+            })
+        });
+        tasks.collect()
+    }
+
+    #[inline]
+    fn best_move_given(&self, node: usize, links: &Links) -> Option<Move> {
         let (own, tally) = (self.labels[node], self.level.nodes[node]);
         let mut best: Option<(u32, f64)> = None;
-        for (target, link) in self.links.iter().filter(|link| link.0 != own) {
+        for (target, link) in links.iter().filter(|link| link.0 != own) {
             let gain = self.costs[target as usize] - self.goal.cost(self.clusters[target as usize].with(tally, link));
             if best.is_none_or(|best| gain > best.1) {
                 best = Some((target, gain));
             }
         }
         let (target, gain) = best?;
-        let rest = self.clusters[own as usize].without(tally, self.links.to(own));
+        let rest = self.clusters[own as usize].without(tally, links.to(own));
         let gain = gain + (self.costs[own as usize] - self.goal.cost(rest));
-        (rest.size > 0).then(|| Move { target, gain, pull: self.links.to(target) / self.links.to(own) })
+        (rest.size > 0).then(|| Move { target, gain, pull: links.to(target) / links.to(own) })
     }
 
     /// Moves a node to another cluster.

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::weights::Weights;
 use super::{AffinityError, Connection, GraphOptions};
+use crate::Graph;
 use crate::edges::accumulate;
 use crate::neighbors::{Distinct, Goal, Neighbors, Space, search};
-use crate::{Graph, Rows};
 
 const ROWS_PER_TASK: usize = 1024;
 /// The lists are turned round in about this many ranges of points, each of which then fits in the cache.
@@ -17,18 +17,17 @@ const BUCKETS: usize = 256;
 const SAMPLED_PAIRS: usize = 1 << 18;
 
 /// The graph whose rows `fill` writes as (target, weight), in any order. Entries of weight 0 are left out.
-pub(super) fn by_rows(nodes: usize, fill: impl Fn(usize, &mut Vec<(u32, f64)>) + Sync) -> Graph {
-    let runs = (0..nodes.div_ceil(ROWS_PER_TASK)).into_par_iter().map(|task| {
-        let (mut rows, mut row) = (Rows::default(), Vec::new());
-        for node in task * ROWS_PER_TASK..nodes.min((task + 1) * ROWS_PER_TASK) {
-            fill(node, &mut row);
+///
+/// `size` is the nodes, and the entries to reserve.
+pub(super) fn by_rows(size: [usize; 2], fill: impl Fn(usize, &mut Vec<(u32, f64)>) + Sync) -> Graph {
+    Graph::from_runs(size, ROWS_PER_TASK, Vec::new, |row, run, rows| {
+        for node in run {
+            fill(node, row);
             row.sort_unstable_by_key(|entry| entry.0);
             row.drain(..).filter(|entry| entry.1 > 0.0).for_each(|(target, weight)| rows.push(target, weight));
             rows.end_row();
         }
-        rows
-    });
-    Graph::from_rows(runs.collect())
+    })
 }
 
 /// The union or the mutual graph of neighbour lists.
@@ -47,12 +46,12 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
     });
     let reversed: Vec<_> = reversed.collect();
 
-    let runs = ranges.par_iter().enumerate().map(|(bucket, range)| {
+    // A row is collected as (other end, whether it lists this one, weight).
+    Graph::from_runs([nodes, 2 * neighbors.indices().len()], size, Vec::new, |row, range, rows| {
+        let bucket = range.start / size;
         let parts: Vec<_> = reversed.iter().map(|(arcs, starts)| &arcs[starts[bucket]..starts[bucket + 1]]).collect();
         let (incoming, starts) = group_by(&parts.concat(), range.len(), |arc| arc.0 as usize - range.start);
-        let mut rows = Rows::with_capacity(range.len(), incoming.len() + range.len() * neighbors.count());
-        // As (other end, whether it lists this one, weight).
-        let mut row = Vec::new();
+        rows.reserve(range.len(), incoming.len() + range.len() * neighbors.count());
         for (node, ends) in range.clone().zip(starts.windows(2)) {
             row.clear();
             row.extend(arcs(node).map(|(to, weight)| (to, false, weight)));
@@ -68,11 +67,7 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
             }
             rows.end_row();
         }
-        rows
-    });
-    let runs = runs.collect();
-    drop(reversed);
-    Graph::from_rows(runs)
+    })
 }
 
 /// A counting sort: the items by group, and where each group starts.
@@ -104,7 +99,7 @@ pub(super) fn within(
         options.check_edges(estimate_edges(space, labels, radius, options.max_edges))?;
         lists = Some(search(space, Goal::within(space.squared_within(radius)), &options.search, monitor)?.0);
     }
-    Ok(by_rows(labels.len(), |point, row| {
+    Ok(by_rows([labels.len(), 0], |point, row| {
         let own = labels[point] as usize;
         let mut join = |squared: f64, other: usize| {
             let distance = space.distance(squared);
@@ -151,7 +146,7 @@ pub(super) fn with_copies(graph: Graph, distinct: &Distinct) -> Graph {
         return graph;
     }
     let copies = distinct.copies();
-    by_rows(distinct.labels().len(), |point, row| {
+    by_rows([distinct.labels().len(), graph.targets().len() + 2 * distinct.duplicates()], |point, row| {
         let own = distinct.labels()[point] as usize;
         let (first, further) = (distinct.firsts()[own], &copies.members(own)[1..]);
         let weight = 1.0 / further.len() as f64;
@@ -171,7 +166,7 @@ pub(super) fn edited(graph: Graph, edits: &[([u32; 2], f64)]) -> Graph {
     }
     let arcs: Vec<_> = edits.iter().flat_map(|&([a, b], weight)| [(a, b, weight), (b, a, weight)]).collect();
     let (arcs, starts) = group_by(&arcs, graph.node_count(), |arc| arc.0 as usize);
-    by_rows(graph.node_count(), |node, row| {
+    by_rows([graph.node_count(), graph.targets().len() + arcs.len()], |node, row| {
         row.extend(arcs[starts[node]..starts[node + 1]].iter().map(|&(_, to, weight)| (to, weight)));
         row.extend(graph.edges(node).map(|(to, weight)| (to as u32, weight)));
         // The sort is stable, so an edit stays ahead of the edge that it replaces.

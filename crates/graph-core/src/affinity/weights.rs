@@ -86,7 +86,7 @@ pub(super) fn normalize_density(graph: Graph, exponent: f64) -> (Graph, Vec<f64>
     }
     let factor = |degree: f64| if degree > 0.0 { degree.powf(-exponent) } else { 1.0 };
     let factors: Vec<f64> = graph.degrees().into_par_iter().map(factor).collect();
-    let graph = super::assemble::by_rows(graph.node_count(), |node, row| {
+    let graph = super::assemble::by_rows([graph.node_count(), graph.targets().len()], |node, row| {
         row.extend(graph.edges(node).map(|(other, weight)| (other as u32, weight * (factors[node] * factors[other]))));
     });
     (graph, factors)

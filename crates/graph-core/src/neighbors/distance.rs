@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::points::{Coordinate, Points, with_slice};
-use crate::simd::vectorized;
+use simd::vectorized;
 
 /// Partial sums of a distance. They are fixed, so that every processor rounds alike.
 const LANES: usize = 16;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Lists, Neighbors, Space};
 use crate::Groups;
-use crate::simd::vectorized;
+use simd::vectorized;
 
 /// The distinct points of a space, in the order in which they first appear.
 pub(crate) struct Distinct {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::space::LOOKAHEAD;
 use super::{Neighbors, Space};
-use crate::simd::prefetch;
+use simd::prefetch;
 
 /// The points to find around each point.
 #[derive(Clone, Copy, Debug)]

@@ -75,7 +75,8 @@ pub enum SearchMethod {
     InvertedIndex,
     /// Exact: products with every cell of a partition that can hold a neighbour.
     AllCells,
-    /// Approximate: products with the cells that are likely to hold one.
+    /// Approximate: products with the cells that are likely to hold one, in a large set followed by a walk over the
+    /// neighbours of neighbours.
     NearCells,
 }
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::distance::{Row, squared_between};
 use super::{Metric, SearchError};
 use crate::points::{Coordinate, Points, Values, with_slice};
-use crate::simd::{prefetch, vectorized};
+use simd::{prefetch, vectorized};
 
 /// How many rows before its use a row is worth a [`Space::prefetch`].
 pub(super) const LOOKAHEAD: usize = 8;

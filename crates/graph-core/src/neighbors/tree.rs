@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::found::{Found, Run};
 use super::{Goal, Lists, Space};
-use crate::simd::{bits_where, vectorized};
+use simd::{bits_where, vectorized};
 
 /// Beyond this many dimensions a tree visits too many leaves.
 pub(super) const MOST_DIMENSIONS: usize = 8;

@@ -98,3 +98,35 @@ fn components_come_by_falling_size() {
     assert_eq!(components.nodes(0), [2, 3, 5]);
     assert_eq!(graph.traverse().spans[0].depth, 3);
 }
+
+#[test]
+fn wide_levels_keep_the_order_of_a_plain_queue() {
+    let planted = graph_core::generate::PlantedPartition { nodes: 120_000, degree: 10.0, ..Default::default() };
+    let graph = planted.generate().unwrap().0;
+    let (mut queue, mut seen, mut head) = (vec![0], std::collections::HashSet::from([0]), 0);
+    while let Some(&node) = queue.get(head) {
+        queue.extend(graph.neighbors(node as usize).iter().filter(|&&other| seen.insert(other)));
+        head += 1;
+    }
+    let traversal = graph.traverse();
+    assert!(traversal.spans[0].width > 1 << 15);
+    assert_eq!(traversal.order[..queue.len()], queue);
+}
+
+#[test]
+fn a_weight_that_arrives_in_a_late_run_leaves_the_earlier_ones_at_one() {
+    let nodes = 4000;
+    let weight = |node: usize| if node / 2 == 1500 { 3.0 } else { 1.0 };
+    let graph = Graph::from_runs(
+        [nodes, 0],
+        3,
+        || (),
+        |(), run, rows| {
+            for node in run {
+                rows.push(node as u32 ^ 1, weight(node));
+                rows.end_row();
+            }
+        },
+    );
+    assert!((0..nodes).all(|node| graph.edges(node).eq([(node ^ 1, weight(node))])));
+}

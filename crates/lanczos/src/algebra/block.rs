@@ -4,10 +4,9 @@ use std::ops::{Add, Mul, Sub};
 
 use faer::{MatMut, MatRef};
 use rayon::prelude::*;
+use simd::CACHE_LINE;
 
 use super::vectors::{self, ROWS_PER_TASK};
-
-const CACHE_LINE: usize = 64;
 
 /// `f32` or `f64`.
 pub trait Real:

@@ -86,7 +86,7 @@ pub(super) fn add<T: Real>(mut few: MatMut<'_, T>, factor: T, many: MatRef<'_, T
             let weight =
                 |at| if first + at < many.ncols() { factor * coefficients[(first + at, j)] } else { T::default() };
             let weights: [T; GROUP] = std::array::from_fn(weight);
-            super::vectorized(
+            simd::vectorized(
                 #[inline(always)]
                 move || {
                     let [p, q, r, s] = weights;

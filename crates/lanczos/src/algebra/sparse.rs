@@ -7,11 +7,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use simd::{CACHE_LINE, CACHED_BYTES, prefetch_line};
 
 use super::Real;
 
 /// Entries and rows that one task handles: some tens of microseconds of work.
 const WORK_PER_TASK: usize = 1 << 14;
+/// The rows of a source that is not in the cache are prefetched so many entries ahead.
+const LOOKAHEAD: usize = 64;
 
 /// The pattern of a sparse matrix in compressed rows, checked once so that the kernel needs no bounds checks.
 #[derive(Clone, Debug)]
@@ -135,15 +138,18 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
         let Self { offsets, indices, first_row, width, .. } = *self;
         let (source, extras) = (self.source[column..].as_ptr(), self.extras.map(|extra| extra[column..].as_ptr()));
         let target = self.target[column..].as_mut_ptr();
-        super::vectorized(
+        let hints_end =
+            if size_of_val(self.source) > CACHED_BYTES { indices.len().saturating_sub(LOOKAHEAD + 3) } else { 0 };
+        simd::vectorized(
             #[inline(always)]
             move || {
                 // Moved into locals, which the compiler knows that no store to the target can change.
-                let (weight, finish, source, extras, target) = (weight, finish, source, extras, target);
+                let (weight, finish, source, extras, target, hints_end) =
+                    (weight, finish, source, extras, target, hints_end);
                 let (indices, first_row, width) = (indices, first_row, if WIDTH == 0 { width } else { WIDTH });
                 // SAFETY: `SparseRows::new` checked that no offset exceeds the number of indices. `gather_serial`
                 // checked that the source has a row for every index, and that the target and the extras have one for
-                // every pair of offsets. The strip lies inside a row.
+                // every pair of offsets. The strip lies inside a row, and hints end before the indices do.
                 unsafe {
                     for (row, ends) in offsets.windows(2).enumerate() {
                         let mut sums = [T::default(); LANES];
@@ -152,9 +158,21 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                             (weight(entry, index), source.add(index * width))
                         };
                         let term = |(weight, values): (T, *const T), lane: usize| weight * *values.add(lane);
+                        let hint = |entry: usize| {
+                            let values = source.add(*indices.get_unchecked(entry + LOOKAHEAD) as usize * width);
+                            (0..LANES)
+                                .step_by(CACHE_LINE / size_of::<T>())
+                                .for_each(|lane| prefetch_line(values.add(lane)));
+                            if WIDTH == 0 {
+                                prefetch_line(values.add(LANES - 1));
+                            }
+                        };
                         // Four terms are added among themselves first, so that a row is no chain of waiting sums.
                         let mut entry = ends[0];
                         while entry + 4 <= ends[1] {
+                            if entry < hints_end {
+                                (entry..entry + 4).for_each(hint);
+                            }
                             let (a, b) = (operands(entry), operands(entry + 1));
                             let (c, d) = (operands(entry + 2), operands(entry + 3));
                             for (lane, sum) in sums.iter_mut().enumerate() {
@@ -163,6 +181,9 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                             entry += 4;
                         }
                         for entry in entry..ends[1].min(entry + 3) {
+                            if entry < hints_end {
+                                hint(entry);
+                            }
                             let last = operands(entry);
                             for (lane, sum) in sums.iter_mut().enumerate() {
                                 *sum += term(last, lane);

@@ -230,7 +230,7 @@ pub(crate) fn column_dots(left: &[f64], right: &[f64], columns: usize) -> Vec<f6
     // Several rows at a time, so that a narrow block still fills the SIMD lanes.
     let lanes = columns.max(1) * (32 / columns.max(1)).max(1);
     let mut sums = vec![0.0; lanes];
-    super::vectorized(
+    simd::vectorized(
         #[inline(always)]
         || {
             for (left, right) in left.chunks(lanes).zip(right.chunks(lanes)) {
@@ -250,7 +250,7 @@ pub(crate) fn update_columns(
     update: impl Fn(f64, f64, f64) -> f64,
 ) {
     let factors = factors.repeat((32 / factors.len()).max(1));
-    super::vectorized(
+    simd::vectorized(
         #[inline(always)]
         || {
             for (target, source) in target.chunks_mut(factors.len()).zip(source.chunks(factors.len())) {

@@ -2,6 +2,9 @@
 
 use crate::Step;
 
+/// The logarithm of the highest gain at a locked eigenvalue, whose rounding error must not outgrow the wanted vectors.
+pub(super) const LOCKED_GAIN: f64 = 10.0;
+
 /// p(λ) = T_degree((centre − λ) / radius).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Chebyshev {

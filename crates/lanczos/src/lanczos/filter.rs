@@ -7,7 +7,7 @@
 
 use faer::{MatMut, MatRef};
 
-use super::chebyshev::Chebyshev;
+use super::chebyshev::{Chebyshev, LOCKED_GAIN};
 use super::krylov::{Krylov, Projection};
 use super::panels::Panels;
 use super::transform::Transform;
@@ -20,8 +20,6 @@ const SURVEY_STEPS: usize = 7;
 const MARGIN: f64 = 0.3;
 /// The logarithm of the filter's gain at the lowest wanted eigenvalue. More wastes products; less, orthogonalisation.
 const WANTED_GAIN: f64 = 4.0;
-/// The same at a locked eigenvalue, whose rounding error the filter must not blow up past the wanted vectors.
-const LOCKED_GAIN: f64 = 10.0;
 /// The wanted range is taken to be up to this many times as wide as its extrapolation.
 const GUESS_SAFETY: f64 = 4.0;
 /// The first survey can miss a few eigenvalues far below the rest, at which a steeper filter would overflow.

@@ -8,10 +8,12 @@ mod filter;
 mod krylov;
 mod panels;
 mod run;
+mod subspace;
 mod transform;
 
 use filter::Filter;
 use run::{Batch, Run};
+pub use subspace::Subspace;
 use transform::{Inverse, Transform};
 
 use crate::operator::DoublePrecision;
@@ -43,7 +45,7 @@ pub fn lanczos(operator: &dyn Operator, options: &Options) -> Result<Eigenpairs,
     let (double, options) =
         (DoublePrecision(operator), Options { start: rough.as_ref().or(options.start), ..*options });
     let mut filter = Filter::new(operator, &double, &options, &mut work)?;
-    accept(solve(operator, &mut filter, &options, &mut work)?, &options, work)
+    accept(solve(operator, &mut filter, &options, &mut work)?.0, &options, work)
 }
 
 /// The smallest eigenpairs by thick-restart block Lanczos on (A − shift · I)⁻¹, which `inverse` must apply exactly.
@@ -58,12 +60,8 @@ pub fn shift_invert(
     if dense::is_small(options.check(operator)?, options.count) {
         return dense::dense(operator, options);
     }
-    let mut work = Convergence::default();
-    accept(
-        solve(operator, &mut Inverse { inverse, shift, panel: Block::default() }, options, &mut work)?,
-        options,
-        work,
-    )
+    let (mut work, mut transform) = (Convergence::default(), Inverse { inverse, shift, panel: Block::default() });
+    accept(solve(operator, &mut transform, options, &mut work)?.0, options, work)
 }
 
 /// A wider block needs more products, but each costs less, since one pass over the matrix serves them all.
@@ -75,7 +73,7 @@ fn block_width(wanted: usize) -> usize {
     }
 }
 
-fn accept((ritz, _): (Ritz, f64), options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
+fn accept(ritz: Ritz, options: &Options, work: Convergence) -> Result<Eigenpairs, Error> {
     let converged = ritz.excess(options) <= 1.0;
     let pairs = ritz.finish(options.count, work);
     if converged { Ok(pairs) } else { Err(Error::NotConverged(pairs.convergence)) }

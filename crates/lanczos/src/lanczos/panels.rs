@@ -16,6 +16,8 @@ use crate::{Block, Real, Recurrence, Step};
 
 /// The bytes of a row of one panel. Wider ones fall out of the cache.
 const PANEL_BYTES: usize = 64;
+/// Longer vectors come from main memory either way, and are not worth a panel for each thread.
+const MOST_ROWS_BY_COLUMNS: usize = 1 << 20;
 /// A shorter recurrence says little about the time of a step.
 const TIMED_STEPS: usize = 4;
 /// The way that is not in use looks this much better after each run, so that one unlucky timing does not bar it.
@@ -30,15 +32,15 @@ pub(super) struct Panels<T> {
 
 impl<T: Real> Panels<T> {
     /// Applies the steps to `input`, or to `output` itself.
-    pub fn run(
+    pub fn run<S: Real>(
         &mut self,
         recurrence: &dyn Recurrence<T>,
         steps: &[Step],
-        input: Option<MatRef<'_, T>>,
-        mut output: MatMut<'_, T>,
+        input: Option<MatRef<'_, S>>,
+        mut output: MatMut<'_, S>,
     ) {
         let (rows, columns) = output.shape();
-        let by_columns = self.seconds[1] < self.seconds[0];
+        let by_columns = self.seconds[1] < self.seconds[0] && rows <= MOST_ROWS_BY_COLUMNS;
         let threads = if by_columns { rayon::current_num_threads().min(columns) } else { 1 };
         let width = columns.div_ceil(threads).next_power_of_two().min(PANEL_BYTES / size_of::<T>());
         self.blocks.resize_with(self.blocks.len().max(threads), Default::default);
@@ -46,6 +48,7 @@ impl<T: Real> Panels<T> {
         let mut seconds = 0.0;
         for ranges in ranges.chunks(threads) {
             for ([panel, spare], &(first, count)) in self.blocks.iter_mut().zip(ranges) {
+                let width = count.next_power_of_two();
                 panel.reshape(rows, width);
                 spare.reshape(rows, width);
                 vectors::copy(

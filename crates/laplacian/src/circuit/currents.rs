@@ -83,7 +83,7 @@ impl Circuit {
 
     /// Turns what [`forward`](Self::forward) leaves of all supernodes into potentials.
     fn backward(&self, rows: &mut [[f64; LANES]]) {
-        lanczos::vectorized(
+        simd::vectorized(
             #[inline(always)]
             move || {
                 let mut front = Vec::new();
@@ -105,7 +105,7 @@ impl Circuit {
 
     /// Passes the currents in `rows` up through ascending supernodes, and returns their energies.
     fn forward(&self, path: &[usize], rows: &mut [[f64; LANES]]) -> [f64; LANES] {
-        lanczos::vectorized(
+        simd::vectorized(
             #[inline(always)]
             move || {
                 let (mut energies, mut front) = ([0.0; LANES], Vec::new());

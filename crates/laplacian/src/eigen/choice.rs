@@ -22,8 +22,8 @@ const MOST_FACTOR_ENTRIES: f64 = 4e9;
 pub(super) struct Solved {
     pub pairs: Eigenpairs,
     /// If the solver changed the order of the nodes: the pencil in the order of the vectors' rows, and that order.
-    pub reordered: Option<(Pencil, Vec<u32>)>,
-    pub solver: Solver,
+    pub reordered: Option<(Pencil<'static>, Vec<u32>)>,
+    pub solver: &'static str,
     pub reason: String,
 }
 
@@ -32,12 +32,12 @@ pub(super) fn solve(pencil: &Pencil, span: &Span, solver: Solver, options: &Opti
     if solver == Solver::Dense || lanczos::is_small(pencil.len() - 1, options.count) {
         let reason = if solver == Solver::Dense { asked } else { "the component is too small to iterate on".into() };
         let pairs = unpreconditioned(pencil, lanczos::dense, options)?;
-        return Ok(Solved { pairs, reordered: None, solver: Solver::Dense, reason });
+        return Ok(Solved { pairs, reordered: None, solver: Solver::Dense.into(), reason });
     }
     match solver {
         Solver::Lanczos => {
             let pairs = unpreconditioned(pencil, lanczos::lanczos, options)?;
-            Ok(Solved { pairs, reordered: None, solver, reason: asked })
+            Ok(Solved { pairs, reordered: None, solver: solver.into(), reason: asked })
         }
         Solver::ShiftInvert => {
             options.monitor.phase("factoring");
@@ -107,7 +107,7 @@ fn by_filter(
         }
         result => {
             let reason = "the wanted eigenvalues are large enough for a polynomial filter".into();
-            Ok(Some(Solved { pairs: result?, reordered: None, solver: Solver::Lanczos, reason }))
+            Ok(Some(Solved { pairs: result?, reordered: None, solver: Solver::Lanczos.into(), reason }))
         }
     }
 }
@@ -127,12 +127,12 @@ fn by_factor(prepared: Prepared, options: &Options, reason: String) -> Result<So
     let Prepared { inverse, pencil, order } = prepared;
     options.monitor.phase("eigenpairs");
     let pairs = factored::eigenpairs(&pencil, &inverse, shift_of(&pencil), options)?;
-    Ok(Solved { pairs, reordered: Some((pencil, order)), solver: Solver::ShiftInvert, reason })
+    Ok(Solved { pairs, reordered: Some((pencil, order)), solver: Solver::ShiftInvert.into(), reason })
 }
 
 fn by_multigrid(pencil: &Pencil, options: &Options, reason: String) -> Result<Solved, Error> {
     options.monitor.phase("multigrid");
     let Prepared { inverse, pencil, order } = inverse::multigrid(pencil, shift_of(pencil))?;
     let pairs = unpreconditioned(&pencil, lanczos::lobpcg, &Options { preconditioner: Some(&inverse), ..*options })?;
-    Ok(Solved { pairs, reordered: Some((pencil, order)), solver: Solver::Lobpcg, reason })
+    Ok(Solved { pairs, reordered: Some((pencil, order)), solver: Solver::Lobpcg.into(), reason })
 }

@@ -4,7 +4,10 @@ mod choice;
 mod factored;
 mod graded;
 mod options;
+mod rough;
 mod walk;
+
+use std::borrow::Cow;
 
 use choice::Solved;
 use graph_core::{Graph, Span, Traversal};
@@ -42,8 +45,8 @@ pub struct Spectrum {
 pub struct SolveRecord {
     /// The size of the component.
     pub nodes: usize,
-    /// The solver that gave the result.
-    pub solver: Solver,
+    /// The name of the [`Solver`] that gave the result, or `subspace` for the iteration behind [`Accuracy::Rough`].
+    pub solver: &'static str,
     /// The reason for the choice, in words.
     pub reason: String,
     /// The work, with that of any solver that was tried first.
@@ -122,8 +125,15 @@ fn solve_component(
     options: &EigenOptions,
     monitor: &dyn Monitor,
 ) -> Result<Part, Error> {
-    let nodes = graph.order_for_locality(breadth_first);
-    let pencil = pencil_of(graph.subgraph(&nodes), options);
+    let is_rough = rough::suits(graph, breadth_first, options);
+    // A rough solve takes too few products to repay a copy in a better order.
+    let (nodes, pencil) = if is_rough && breadth_first.len() == graph.node_count() {
+        (per_node(graph.node_count(), |node| node as u32), pencil_of(Cow::Borrowed(graph), options))
+    } else {
+        let nodes = graph.order_for_locality(breadth_first);
+        let pencil = pencil_of(Cow::Owned(graph.subgraph(&nodes)), options);
+        (nodes, pencil)
+    };
     let count = wanted.min(nodes.len() - usize::from(options.regularization == 0.0));
     if count == 0 {
         let pairs = Eigenpairs { vectors: Block::zeros(nodes.len(), 0), ..Eigenpairs::default() };
@@ -136,7 +146,10 @@ fn solve_component(
     };
     let tolerance = options.accuracy.tolerance(unit, pencil.upper_bound());
     let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
-    let Solved { mut pairs, reordered, solver, reason } = choice::solve(&pencil, span, options.solver, &request)?;
+    let Solved { mut pairs, reordered, solver, reason } = match is_rough {
+        true => rough::solve(&pencil, &request)?,
+        false => choice::solve(&pencil, span, options.solver, &request)?,
+    };
     let (pencil, nodes) = match reordered {
         Some((pencil, order)) => (pencil, pick(&nodes, &order)),
         None => (pencil, nodes),
@@ -148,7 +161,7 @@ fn solve_component(
     Ok(Part { record, ..finish(&pencil, nodes, pairs, options)? })
 }
 
-fn pencil_of(graph: Graph, options: &EigenOptions) -> Pencil {
+fn pencil_of<'a>(graph: Cow<'a, Graph>, options: &EigenOptions) -> Pencil<'a> {
     let (nodes, ground) = (graph.node_count(), options.regularization);
     let mass = per_node(nodes, |node| match graph.degree(node) + ground {
         degree if degree > 0.0 && options.laplacian != Kind::Combinatorial => degree,

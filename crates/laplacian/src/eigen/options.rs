@@ -2,7 +2,7 @@
 
 use lanczos::{Reference, Tolerance};
 use serde::Serialize;
-use strum::{Display, EnumString, VariantNames};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use crate::Error;
 
@@ -12,6 +12,7 @@ const SIX_DIGITS: f64 = 2e-4;
 pub(super) const NEGLIGIBLE: f64 = 1e-10;
 /// The rounding error of a product, with room to spare, as a share of the operator's norm.
 const ROUNDING: f64 = 1e-14;
+const ROUGH: f64 = 0.1;
 
 /// Which Laplacian. W holds the weights and D the degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString, VariantNames)]
@@ -33,7 +34,7 @@ pub enum Kind {
 }
 
 /// Which eigensolver. Components too small to iterate on always go to the dense one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString, VariantNames)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString, IntoStaticStr, VariantNames)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Solver {
@@ -69,6 +70,10 @@ pub enum Accuracy {
     Residual(f64),
     /// At most this share of the largest wanted eigenvalue, for uses that need only the subspace.
     Relative(f64),
+    /// Enough for a start that is refined afterwards: `Relative(0.1)`, except where [`Solver::Auto`] meets a component
+    /// of millions of edges. There the values are upper bounds, mostly within a tenth of the eigenvalues, and the
+    /// residuals have no limit.
+    Rough,
 }
 
 impl Default for Accuracy {
@@ -83,6 +88,7 @@ impl Accuracy {
         let (absolute, relative, reference) = match self {
             Self::Residual(limit) => (limit * unit, SIX_DIGITS * (limit / 1e-8).max(1.0).sqrt(), Reference::Own),
             Self::Relative(share) => (f64::INFINITY, share, Reference::Largest),
+            Self::Rough => (f64::INFINITY, ROUGH, Reference::Largest),
         };
         let floor = ROUNDING * norm;
         Tolerance { absolute, relative, floor, negligible: (NEGLIGIBLE * norm.min(2.0) / 2.0).max(floor), reference }
@@ -120,13 +126,14 @@ impl EigenOptions {
     }
 
     pub(super) fn check(&self, nodes: usize) -> Result<(), Error> {
-        let (Accuracy::Residual(limit) | Accuracy::Relative(limit)) = self.accuracy;
         let invalid = |message: &str| Err(Error::InvalidOption(message.into()));
         if self.count > nodes {
             Err(Error::TooManyPairs { count: self.count, nodes })
         } else if self.count == 0 {
             invalid("the number of eigenpairs must be at least 1")
-        } else if !(limit > 0.0 && limit < 1.0) {
+        } else if let Accuracy::Residual(limit) | Accuracy::Relative(limit) = self.accuracy
+            && !(limit > 0.0 && limit < 1.0)
+        {
             invalid("the tolerance must lie between 0 and 1")
         } else if !(self.regularization >= 0.0 && self.regularization.is_finite()) {
             invalid("the regularization must be finite and not negative")

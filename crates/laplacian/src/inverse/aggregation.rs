@@ -13,11 +13,15 @@ const MOST_FOLLOWERS: usize = 6;
 const FREE: u32 = u32::MAX;
 
 /// The group of each node, and the number of groups. Nodes without edges all share one.
-pub(super) fn aggregate(graph: &Graph) -> (Vec<u32>, usize) {
+pub(crate) fn aggregate(graph: &Graph) -> (Vec<u32>, usize) {
     let nodes = graph.node_count();
     let heaviest = per_node(nodes, |node| graph.edges(node).fold(0.0, |most, (_, weight)| weight.max(most)));
     let (mut groups, mut count, mut followers) = (vec![FREE; nodes], 0, Vec::new());
     for seed in 0..nodes {
+        if groups.get(seed + 8) == Some(&FREE) {
+            graph.prefetch_neighbors(seed + 8, &groups);
+            graph.prefetch_neighbors(seed + 8, &heaviest);
+        }
         if groups[seed] != FREE {
             continue;
         }

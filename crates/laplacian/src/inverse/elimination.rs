@@ -36,7 +36,7 @@ pub(super) struct Elimination {
     pub rounds: Vec<Round>,
     /// The node behind each one of `reduced`.
     pub kept: Vec<u32>,
-    pub reduced: Pencil,
+    pub reduced: Pencil<'static>,
     /// A bound on the time that a walk needs to reach a kept node.
     pub hidden_time: f64,
 }
@@ -57,12 +57,13 @@ pub(super) fn in_stages(pencil: &Pencil, shift: f64, most_neighbors: usize) -> V
     let mut stages: Vec<Elimination> = Vec::new();
     loop {
         let input = stages.last().map_or(pencil, |stage| &stage.reduced);
-        let mut current = Cow::Borrowed(input);
+        let mut latest: Option<Pencil<'static>> = None;
         let mut kept: Vec<_> = (0..input.len() as u32).collect();
         let (mut eliminated, mut rounds, mut hidden_time, mut exhausted) = (Vec::new(), Vec::new(), 0.0, false);
-        while current.len() * STAGE_RATIO > input.len() {
+        while kept.len() * STAGE_RATIO > input.len() {
+            let current = latest.as_ref().unwrap_or(input);
             let pivots = per_node(current.len(), |node| current.diagonal(node) + shift * current.mass[node]);
-            let (removed, staying) = choose(&current, &pivots, most_neighbors);
+            let (removed, staying) = choose(current, &pivots, most_neighbors);
             exhausted = (removed.len() as f64) < LEAST_SHARE * current.len() as f64 || staying.len() < SMALLEST_CORE;
             if exhausted {
                 break;
@@ -70,14 +71,14 @@ pub(super) fn in_stages(pencil: &Pencil, shift: f64, most_neighbors: usize) -> V
             let times = removed.iter().map(|&node| current.mass[node as usize] / pivots[node as usize]);
             let ((round, time), reduced) = rayon::join(
                 || (columns(&current.graph, &pivots, &removed, &kept), times.fold(0.0, f64::max)),
-                || schur_complement(&current, &pivots, &staying),
+                || schur_complement(current, &pivots, &staying),
             );
             rounds.push(round);
             hidden_time += time;
             eliminated.extend(pick(&kept, &removed));
-            (kept, current) = (pick(&kept, &staying), Cow::Owned(reduced));
+            (kept, latest) = (pick(&kept, &staying), Some(reduced));
         }
-        if let Cow::Owned(reduced) = current {
+        if let Some(reduced) = latest {
             stages.push(Elimination { eliminated, rounds, kept, reduced, hidden_time });
         }
         if exhausted {
@@ -145,7 +146,7 @@ fn columns(graph: &Graph, pivots: &[f64], removed: &[u32], names: &[u32]) -> Rou
 }
 
 /// The pencil on the `staying` nodes, once all others, of which no two are adjacent, are eliminated.
-fn schur_complement(pencil: &Pencil, pivots: &[f64], staying: &[u32]) -> Pencil {
+fn schur_complement(pencil: &Pencil, pivots: &[f64], staying: &[u32]) -> Pencil<'static> {
     let mut renamed = vec![ELIMINATED; pencil.len()];
     (0..).zip(staying).for_each(|(new, &old)| renamed[old as usize] = new);
     let (mut ground, mut mass) = (pick(&pencil.ground, staying), pick(&pencil.mass, staying));
@@ -173,5 +174,5 @@ fn schur_complement(pencil: &Pencil, pivots: &[f64], staying: &[u32]) -> Pencil 
             rows
         },
     );
-    Pencil { graph: Graph::from_rows(runs.collect()), ground, mass }
+    Pencil { graph: Cow::Owned(Graph::from_rows(runs.collect())), ground, mass }
 }

@@ -14,6 +14,7 @@ mod subtrees;
 
 use std::sync::Mutex;
 
+pub(crate) use aggregation::aggregate;
 use cholesky::Analysis;
 use elimination::Elimination;
 use graph_core::{Graph, Span};
@@ -52,26 +53,26 @@ pub(crate) struct Inverse {
 /// An inverse, and the pencil in the order that it needs.
 pub(crate) struct Prepared {
     pub inverse: Inverse,
-    pub pencil: Pencil,
+    pub pencil: Pencil<'static>,
     /// The node of the given pencil that stands in each place.
     pub order: Vec<u32>,
 }
 
 /// The work of an exact factor, known before any of its arithmetic is done.
 pub(crate) struct FactorPlan<'a> {
-    pencil: &'a Pencil,
+    pencil: &'a Pencil<'a>,
     shift: f64,
     eliminations: Vec<Elimination>,
     analysis: Analysis,
 }
 
 impl<'a> FactorPlan<'a> {
-    pub fn new(pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
+    pub fn new(pencil: &'a Pencil<'a>, shift: f64) -> Result<Self, Error> {
         Self::after(elimination::in_stages(pencil, shift, FACTOR_DEGREE), pencil, shift)
     }
 
     /// The plan, if the factor is sparse and takes at most this many multiplications for each entry of the graph.
-    pub fn if_cheap(pencil: &'a Pencil, shift: f64, multiplications: f64) -> Result<Option<Self>, Error> {
+    pub fn if_cheap(pencil: &'a Pencil<'a>, shift: f64, multiplications: f64) -> Result<Option<Self>, Error> {
         let eliminations = elimination::in_stages(pencil, shift, FACTOR_DEGREE);
         let core = &core_of(pencil, &eliminations).graph;
         if core.edge_count() > MOST_CORE_EDGES_WITH_HUBS && has_hubs(core) {
@@ -83,7 +84,7 @@ impl<'a> FactorPlan<'a> {
         Ok(is_cheap.then_some(plan))
     }
 
-    fn after(eliminations: Vec<Elimination>, pencil: &'a Pencil, shift: f64) -> Result<Self, Error> {
+    fn after(eliminations: Vec<Elimination>, pencil: &'a Pencil<'a>, shift: f64) -> Result<Self, Error> {
         let analysis = Analysis::new(&core_of(pencil, &eliminations).graph)?;
         Ok(Self { pencil, shift, eliminations, analysis })
     }
@@ -105,7 +106,7 @@ pub(crate) fn multigrid(pencil: &Pencil, shift: f64) -> Result<Prepared, Error> 
     assemble(pencil, &eliminations, |core| Ok(Core::Approximate(Multigrid::new(core, shift)?)))
 }
 
-fn core_of<'a>(pencil: &'a Pencil, eliminations: &'a [Elimination]) -> &'a Pencil {
+fn core_of<'a>(pencil: &'a Pencil<'a>, eliminations: &'a [Elimination]) -> &'a Pencil<'a> {
     eliminations.last().map_or(pencil, |last| &last.reduced)
 }
 
@@ -147,7 +148,7 @@ impl Inverse {
     }
 
     /// The pencil that `depth` stages leave, with the mass of the eliminated nodes lumped onto the others.
-    pub fn reduced(&self, depth: usize) -> &Pencil {
+    pub fn reduced(&self, depth: usize) -> &Pencil<'static> {
         &self.stages[depth - 1].reduced
     }
 
@@ -202,11 +203,15 @@ pub(crate) fn has_small_separators(span: &Span) -> bool {
 /// Whether a factor is likely to be cheap. The widest level of a mesh shows its cost, but trees and graphs with hubs have
 /// wide levels whatever their fill.
 pub(crate) fn may_factor_well(graph: &Graph, span: &Span) -> bool {
-    let is_treelike = 2 * graph.edge_count() < 3 * graph.node_count();
-    (span.width as f64).powi(3) <= MOST_WIDTH_CUBED * size_of_graph(graph) || is_treelike || has_hubs(graph)
+    (span.width as f64).powi(3) <= MOST_WIDTH_CUBED * size_of_graph(graph) || is_treelike(graph) || has_hubs(graph)
 }
 
-fn has_hubs(graph: &Graph) -> bool {
+/// Whether a graph has so few edges that elimination leaves little of it.
+pub(crate) fn is_treelike(graph: &Graph) -> bool {
+    2 * graph.edge_count() < 3 * graph.node_count()
+}
+
+pub(crate) fn has_hubs(graph: &Graph) -> bool {
     let largest = graph.offsets().windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0);
     largest * graph.node_count() > HUB_DEGREE * graph.targets().len()
 }

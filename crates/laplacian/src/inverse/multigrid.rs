@@ -4,16 +4,17 @@
 //! smooths again. Piecewise constant corrections lose accuracy with every level, and two visits to the next level,
 //! combined by a Chebyshev polynomial, win it back. The cycle is linear, symmetric and positive definite.
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 
-use graph_core::Groups;
+use graph_core::{Graph, Groups};
 use lanczos::{Block, SparseRows, scale_rows};
 
 use super::aggregation::aggregate;
 use super::cholesky::Analysis;
 use super::subtrees::Subtrees;
 use crate::Error;
-use crate::pencil::{Pencil, per_node};
+use crate::pencil::{Pencil, per_node, sums};
 
 const DAMPING: f64 = 0.8;
 /// The polynomial assumes that a cycle times its matrix has eigenvalues between this and 1.
@@ -52,14 +53,14 @@ pub(super) struct Multigrid {
 
 impl Multigrid {
     pub fn new(pencil: &Pencil, shift: f64) -> Result<Self, Error> {
-        let mut graph = pencil.graph.clone();
+        let mut graph = Graph::clone(&pencil.graph);
         let mut ground = per_node(pencil.len(), |node| pencil.ground[node] + shift * pencil.mass[node]);
         let mut levels = Vec::new();
         while graph.node_count() * graph.edge_count() > COARSEST_WORK {
             let (nodes, (labels, count)) = (graph.node_count(), aggregate(&graph));
             let groups = Groups::new(&labels, count);
             let diagonal = per_node(nodes, |node| graph.degree(node) + ground[node]);
-            ground = per_node(count, |group| groups.members(group).iter().map(|&node| ground[node as usize]).sum());
+            ground = sums(&ground, &groups);
             let coarse = graph.contract(&labels, count);
             let ((offsets, targets, weights), (starts, members)) = (graph.into_parts(), groups.into_parts());
             levels.push(Level {
@@ -72,7 +73,7 @@ impl Multigrid {
             });
             graph = coarse;
         }
-        let coarsest = Pencil { mass: vec![1.0; ground.len()], graph, ground };
+        let coarsest = Pencil { mass: vec![1.0; ground.len()], graph: Cow::Owned(graph), ground };
         Ok(Self {
             coarsest: Analysis::new(&coarsest.graph)?.factorize(&coarsest, 0.0)?,
             roots: per_node(pencil.len(), |node| pencil.mass[node].sqrt()),

@@ -33,7 +33,7 @@ pub(super) struct Stage {
     downward: Vec<Sweep>,
     /// For each round. Its columns count from the end of the round.
     upward: Vec<Sweep>,
-    pub reduced: Pencil,
+    pub reduced: Pencil<'static>,
     pub hidden_time: f64,
 }
 

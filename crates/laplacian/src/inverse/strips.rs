@@ -60,7 +60,7 @@ impl Strips {
 
     /// Solves with these columns of L, and updates the rows that they reach.
     pub fn forward<const LANES: usize>(&self, panel: &mut [Lanes<LANES>]) {
-        lanczos::vectorized(
+        simd::vectorized(
             #[inline(always)]
             move || {
                 let mut rest = &self.entries[..];
@@ -75,7 +75,7 @@ impl Strips {
 
     /// Solves with these rows of Lᵀ, once the rows that they reach are solved.
     pub fn backward<const LANES: usize>(&self, panel: &mut [Lanes<LANES>]) {
-        lanczos::vectorized(
+        simd::vectorized(
             #[inline(always)]
             move || {
                 let mut rest = &self.entries[..];

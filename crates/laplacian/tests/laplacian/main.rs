@@ -3,5 +3,6 @@
 mod closed_forms;
 mod graphs;
 mod random_graphs;
+mod rough;
 mod systems;
 mod verify;

@@ -6,7 +6,7 @@
 use super::frame::{LANES, Lanes, Table};
 use super::kernel::{Group, Kernel, ROW_OFFSET, ROWS, WIDTH};
 use crate::neighbors::distance::add_lanes;
-use crate::simd::vectorized;
+use simd::vectorized;
 
 /// Rows that a [`Batch`] takes at once: few enough for their products with a cell to stay in the first-level cache.
 pub(super) const BATCH_ROWS: usize = 16;

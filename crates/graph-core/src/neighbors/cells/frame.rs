@@ -3,7 +3,7 @@
 use crate::neighbors::Space;
 use crate::neighbors::distance::add_lanes;
 use crate::neighbors::space::{LOOKAHEAD, power_of_two_towards};
-use crate::simd::vectorized;
+use simd::vectorized;
 
 /// Rows are padded with zeros to a multiple of this.
 pub(super) const LANES: usize = 16;

@@ -13,18 +13,19 @@ mod partition;
 mod recall;
 mod reduce;
 mod scan;
+mod web;
 
 use monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use super::found::Run;
 use super::{Goal, Lists, SearchOptions, Space};
-use crate::simd::{bits_where, vectorized};
 use codes::{BATCH_ROWS, Batch, Block, SMALLEST_STEP};
 use frame::Frame;
 use kernel::WIDTH;
 use partition::Partition;
 use scan::Scan;
+use simd::{bits_where, vectorized};
 
 /// With more dimensions, a product of codes could overflow 32 bits.
 pub(super) const MOST_DIMENSIONS: usize = 1 << 17;
@@ -104,7 +105,7 @@ impl<'a> Index<'a> {
         // Below some 500 points a visit is mostly overhead, but small sets need cells for every thread. Growing the
         // cells with a large set keeps the work between all pairs of centres linear in the points.
         let root = space.len().isqrt();
-        let partition = Partition::new(&frame, (2 * root).clamp(64, 512).max(2 * root / 3), seed);
+        let partition = Partition::new(&frame, (2 * root).clamp(64, 512).max(root / 6), seed);
         let blocks = partition.members.par_iter().enumerate().map_init(
             || frame.table(0),
             |rows, (cell, members)| {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::codes::{BATCH_ROWS, Batch, Block};
 use super::frame::{Frame, Lanes, Table, squared};
 use super::kernel::WIDTH;
-use crate::simd::vectorized;
 use crate::{Groups, random};
+use simd::vectorized;
 
 const MOST_CHILDREN: usize = 32;
 const SAMPLE_PER_CHILD: usize = 16;

@@ -12,7 +12,7 @@ use super::kernel::WIDTH;
 use crate::neighbors::Goal;
 use crate::neighbors::found::{Found, Run};
 use crate::neighbors::space::LOOKAHEAD;
-use crate::simd::{bits_where, vectorized};
+use simd::{bits_where, vectorized};
 
 /// Candidates wait for the bounds to tighten, but no more than this many.
 const MOST_PENDING: usize = 1 << 18;

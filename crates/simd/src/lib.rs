@@ -1,20 +1,25 @@
-//! Plain loops, compiled for the widest vector instructions that the processor has.
+//! Plain loops, compiled for the widest vector instructions that the processor has, and hints for its cache.
 
 use pulp::{Arch, Simd, WithSimd};
+
+/// The bytes that the processor loads at once.
+pub const CACHE_LINE: usize = 64;
+/// Random reads within more bytes than this mostly miss the cache, and are worth a prefetch.
+pub const CACHED_BYTES: usize = 1 << 23;
 
 /// Runs a closure under run-time dispatch. It and whatever it calls must be `#[inline(always)]`.
 ///
 /// pulp accepts a closure itself, but calls it through a shim that is not inlined, which leaves it compiled for the
 /// baseline processor.
 #[inline(always)]
-pub(crate) fn vectorized<T>(work: impl FnMut() -> T) -> T {
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     struct Work<F>(F);
 
-    impl<T, F: FnMut() -> T> WithSimd for Work<F> {
+    impl<T, F: FnOnce() -> T> WithSimd for Work<F> {
         type Output = T;
 
         #[inline(always)]
-        fn with_simd<S: Simd>(mut self, _: S) -> T {
+        fn with_simd<S: Simd>(self, _: S) -> T {
             self.0()
         }
     }
@@ -24,7 +29,7 @@ pub(crate) fn vectorized<T>(work: impl FnMut() -> T) -> T {
 
 /// The places, from 0 to 31, at which a test holds, as bits.
 #[inline(always)]
-pub(crate) fn bits_where(holds: impl Fn(usize) -> bool) -> Bits {
+pub fn bits_where(holds: impl Fn(usize) -> bool) -> Bits {
     let mut bytes = [0u8; 32];
     for (place, byte) in bytes.iter_mut().enumerate() {
         *byte = if holds(place) { 0xff } else { 0 };
@@ -46,7 +51,7 @@ pub(crate) fn bits_where(holds: impl Fn(usize) -> bool) -> Bits {
 }
 
 /// Iterates over the places of the set bits, ascending.
-pub(crate) struct Bits(u32);
+pub struct Bits(u32);
 
 impl Iterator for Bits {
     type Item = usize;
@@ -61,16 +66,22 @@ impl Iterator for Bits {
 
 /// Hints that a slice will be read soon. The processor follows a long one by itself, so only its start is fetched.
 #[inline(always)]
+pub fn prefetch<T>(slice: &[T]) {
+    let start = slice.as_ptr().cast::<u8>();
+    let skew = start.addr() % CACHE_LINE;
+    for line in 0..(skew + size_of_val(slice)).div_ceil(CACHE_LINE).min(16) {
+        prefetch_line(start.wrapping_sub(skew).wrapping_add(CACHE_LINE * line));
+    }
+}
+
+/// Hints that the cache line at an address, which need not be valid, will be read soon.
+#[inline(always)]
 #[allow(unused_variables)]
-pub(crate) fn prefetch<T>(slice: &[T]) {
+pub fn prefetch_line<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let start = slice.as_ptr().cast::<i8>();
-        let skew = start.addr() % 64;
-        for line in 0..(skew + size_of_val(slice)).div_ceil(64).min(16) {
-            // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault at any address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_sub(skew).wrapping_add(64 * line)) };
-        }
+        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address.addr())) };
     }
 }

@@ -1,0 +1,62 @@
+//! Chebyshev-filtered subspace iteration (Zhou, Saad, Tiago and Chelikowsky 2006), a round at a time.
+//!
+//! It needs more products than Lanczos for each digit. But it stores no basis, starts from any number of guesses, and
+//! sees every copy of an eigenvalue at once, which makes it the cheaper way to the first digit.
+
+use super::chebyshev::{Chebyshev, LOCKED_GAIN};
+use super::panels::Panels;
+use crate::operator::DoublePrecision;
+use crate::{Block, Convergence, Eigenpairs, Error, Operator, ritz};
+
+/// The logarithm of the least damping above the cut-off, which sets how low a cut-off a degree allows.
+const LEAST_GAIN: f64 = 3.0;
+/// The cut-off stays below this share of the spectrum.
+const HIGHEST_CUTOFF: f64 = 0.75;
+
+/// Vectors on their way to the lowest eigenvectors of a positive semidefinite operator.
+pub struct Subspace {
+    /// Ascending upper bounds on the eigenvalues; before the first round, guesses.
+    pub values: Vec<f64>,
+    /// One column a value. They are orthonormal after a round.
+    pub vectors: Block,
+    panels: Panels<f32>,
+}
+
+impl Subspace {
+    /// A start from these vectors, and a guess of the eigenvalue of each.
+    pub fn new(values: Vec<f64>, vectors: Block) -> Self {
+        Self { values, vectors, panels: Panels::default() }
+    }
+
+    /// One round: damps the spectrum above the last value by a polynomial of at most this degree, and takes the Ritz
+    /// pairs that are orthogonal to `locked`.
+    ///
+    /// # Panics
+    /// If the operator has no upper bound.
+    pub fn filter(
+        &mut self,
+        operator: &dyn Operator,
+        locked: Option<&Block>,
+        degree: usize,
+        work: &mut Convergence,
+    ) -> Result<(), Error> {
+        let top = operator.upper_bound().expect("subspace iteration needs an upper bound");
+        let lowest_cutoff = top * (LEAST_GAIN / (2 * degree) as f64).powi(2);
+        let cutoff = self.values[self.values.len() - 1].max(lowest_cutoff).min(HIGHEST_CUTOFF * top);
+        let shape = Chebyshev::new(cutoff, top, 1);
+        let steps = Chebyshev { degree: degree.min((LOCKED_GAIN / shape.growth(0.0)) as usize), ..shape }.steps();
+        match operator.single_precision() {
+            Some(single) => self.panels.run(single, &steps, None, self.vectors.view_mut()),
+            None => Panels::default().run(&DoublePrecision(operator), &steps, None, self.vectors.view_mut()),
+        }
+        (work.iterations, work.products) = (work.iterations + 1, work.products + steps.len() * self.values.len());
+        self.values = ritz::rotate(operator, &mut self.vectors, locked, work)?;
+        Ok(())
+    }
+
+    /// The first `count` pairs after a round, with their residuals, however large those are.
+    pub fn finish(self, operator: &dyn Operator, count: usize, mut work: Convergence) -> Eigenpairs {
+        drop(self.panels);
+        ritz::measure(operator, self.vectors, &self.values, &mut work).finish(count, work)
+    }
+}
