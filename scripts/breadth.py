@@ -1,88 +1,81 @@
 #!/usr/bin/env python3
-"""Time the commands on inputs of unusual shapes: as the binary, from Python, and by scikit-learn, SciPy or NetworkX."""
+"""Time every command and method through the binary, the library and Python, beside scikit-learn, SciPy or NetworkX."""
 
 import argparse
-import importlib
-import multiprocessing
-import re
+import contextlib
 import subprocess
 import tempfile
-import time
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.breadth.inputs import INPUTS, Input
-from harness.breadth.jobs import JOBS
+from harness.breadth.inputs import INPUTS
+from harness.breadth.jobs import COMMANDS, Job, jobs_of
+from harness.breadth.peers import PEERS
+from harness.breadth.timing import Timing, best_of, time_call, time_program
 from harness.solvers import SCRIPTS
 
-HAVE_METHODS = ("cluster", "embed", "label", "local")
+INTERFACES = ("binary", "library", "python", "peer")
+# A peer is stopped once it has taken so many times as long as eigencut, and so many seconds more.
+PEER_FACTOR, PEER_GRACE_S = 5, 0.5
 
 
-def time_binary(command: Sequence[str], folder: Path, limit_s: float) -> str:
-    started = time.perf_counter()
-    try:
-        done = subprocess.run([*command, "--quiet"], cwd=folder, capture_output=True, text=True, timeout=limit_s)
-    except subprocess.TimeoutExpired:
-        return f"over {limit_s:g}"
-    return done.stderr.splitlines()[0] if done.returncode else f"{time.perf_counter() - started:.3f}"
+def measure(job: Job, programs: Path, interfaces: Sequence[str], limit_s: float) -> dict[str, Timing]:
+    """The times of one job. Once an interface has run out of time, the others of eigencut are left out."""
+    source = "graph.npz" if job.given.is_graph else "points.npy"
+    library: list[str | Path] = [programs / "eigencut-job", source, str(job.count), job.command, job.method]
+    runs = {
+        "binary": lambda: best_of(lambda: time_program([programs / "eigencut", *job.arguments()], limit_s)),
+        "library": lambda: best_of(lambda: time_program(library, limit_s, times_itself=True)),
+        **({"python": lambda: time_call(job.call, job.given, limit_s)} if job.is_in_python else {}),
+    }
+    times: dict[str, Timing] = {}
+    for interface, run in runs.items():
+        if interface in interfaces and not any(timing.was_stopped for timing in times.values()):
+            times[interface] = run()
+    if "peer" in interfaces and (peer := PEERS.get(job.name)):
+        if peer.name.startswith("nx."):
+            _ = job.given.networkx
+        ours = min((timing.seconds for timing in times.values()), default=limit_s)
+        patience_s = min(PEER_FACTOR * ours + PEER_GRACE_S, limit_s)
+        times["peer"] = time_call(lambda: peer.call(job.given), job.given, patience_s)
+    return times
 
 
-def time_call(command: str, given: Input, is_peer: bool) -> str:
-    warnings.simplefilter("ignore")
-    job = JOBS[command]
-    module = importlib.import_module(job.peer_module if is_peer else "eigencut")
-    started = time.perf_counter()
-    (job.peer if is_peer else job.ours)(module, given)
-    return f"{time.perf_counter() - started:.3f}"
-
-
-def time_in_process(command: str, given: Input, limit_s: float, *, is_peer: bool) -> str:
-    """The limit also covers the start of the process, which the time does not."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        try:
-            return pool.apply_async(time_call, (command, given, is_peer)).get(limit_s)
-        except multiprocessing.TimeoutError:
-            return f"over {limit_s:g}"
-        except Exception as error:
-            return type(error).__name__
-
-
-def methods_of(binary: Path, command: str) -> list[str]:
-    """The binary lists them when it refuses an unknown one."""
-    refusal = subprocess.run([binary, command, "--method", "?"], capture_output=True, text=True).stderr
-    return [name for names in re.findall(r"possible values: (.*)\]", refusal) for name in names.split(", ")]
+def row(name: str, job: Job, times: dict[str, Timing]) -> str:
+    """The speed-up compares calls on data in memory: Python's, or the library's where Python has none."""
+    peer, ours = times.get("peer"), times.get("python") or times.get("library")
+    cells = [name, job.name, *(str(times.get(interface, "")) for interface in INTERFACES)]
+    cells.append(PEERS[job.name].name if peer else "")
+    is_comparable = peer and ours and not (peer.failure or ours.failure or ours.was_stopped)
+    cells.append(str(Timing(peer.seconds / ours.seconds, peer.was_stopped)) if peer and ours and is_comparable else "")
+    return f"| {' | '.join(cells)} |"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="*", default=list(INPUTS), help=f"some of {', '.join(INPUTS)}")
-    parser.add_argument("--commands", nargs="+", choices=JOBS, default=list(JOBS))
-    parser.add_argument("--methods", action="store_true", help="also time every named method of the binary")
-    parser.add_argument("--binary-only", action="store_true", help="leave out Python and the peers")
+    parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=list(COMMANDS))
+    parser.add_argument("--methods", nargs="+", help="only these")
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
     parser.add_argument("--limit", type=float, default=30, help="seconds after which a run is stopped")
-    parser.add_argument("--binary", type=Path, default=SCRIPTS.parent / "target/release/eigencut")
+    release = SCRIPTS.parent / "target/release"
+    parser.add_argument("--programs", type=Path, default=release, help="the folder of eigencut and eigencut-job")
     args = parser.parse_args(arguments)
     if unknown := set(args.inputs) - set(INPUTS):
         parser.error(f"no such input: {', '.join(sorted(unknown))}")
-    print("| Input | Command | Binary, s | Python, s | Peer, s |\n|---|---|--:|--:|--:|")
+    programs = args.programs.absolute()
+    print("| Input | Job | Binary, s | Library, s | Python, s (ARI) | Peer, s (ARI) | Peer | Speed-up |")
+    print("|---|---|--:|--:|--:|--:|---|--:|")
     for name in args.inputs:
         given = INPUTS[name]()
-        with tempfile.TemporaryDirectory() as folder:
-            source = given.save(Path(folder))
-            for command in args.commands:
-                job = JOBS[command]
-                if not (job.on_graphs if given.is_graph else job.on_points):
-                    continue
-                line = [str(args.binary.absolute()), command, *source, *job.arguments.format(k=given.groups).split()]
-                times = [time_binary(line, Path(folder), args.limit)]
-                for is_peer in (False, True):
-                    times += ["" if args.binary_only else time_in_process(command, given, args.limit, is_peer=is_peer)]
-                print(f"| {name} | {command} | {' | '.join(times)} |", flush=True)
-                plain = line[: line.index("--method")] if "--method" in line else line
-                for method in methods_of(args.binary, command) if args.methods and command in HAVE_METHODS else ():
-                    seconds = time_binary([*plain, "--method", method], Path(folder), args.limit)
-                    print(f"| {name} | {command} {method} | {seconds} | | |", flush=True)
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            given.save(Path(folder))
+            if "predict" in args.commands and not given.is_graph:
+                fit = [*Job("cluster", "auto", given).arguments(), "--save-model", "points.model"]
+                subprocess.run([programs / "eigencut", *fit], capture_output=True, check=True)
+            for job in (job for command in args.commands for job in jobs_of(command, given, programs / "eigencut")):
+                if not args.methods or job.method in args.methods:
+                    print(row(name, job, measure(job, programs, args.interfaces, args.limit)), flush=True)
 
 
 if __name__ == "__main__":

@@ -2,26 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import NDArray
 
 from harness.graphs import Matrix
+
+# The planted nodes beside a hub or fragments.
+CORE = 20_000
 
 
 @dataclass(frozen=True)
 class Input:
-    """A graph or a matrix of points. Node `i` belongs to the group `i % groups`."""
+    """A graph or a matrix of points. Each node `i` of the first `planted` belongs to the group `i % groups`."""
 
     data: Any
     groups: int
+    planted: int
 
     @property
     def is_graph(self) -> bool:
         return bool(sp.issparse(self.data))
+
+    @property
+    def size(self) -> int:
+        return int(self.data.shape[0])
+
+    @property
+    def truth(self) -> NDArray[np.int64]:
+        return np.arange(self.size) % self.groups
 
     @property
     def seeds(self) -> dict[int, int]:
@@ -31,16 +45,26 @@ class Input:
     def pairs(self) -> list[tuple[int, int]]:
         return [(node, node + self.groups) for node in range(10)]
 
-    def save(self, folder: Path) -> list[str]:
-        """Writes the data, the seeds and the pairs, and returns the arguments that name the data."""
+    @property
+    def queries(self) -> Any:
+        """New points, near a tenth of the old."""
+        return self.data[::10] + np.float32(0.1)
+
+    @cached_property
+    def networkx(self) -> Any:
+        return nx.from_scipy_sparse_array(self.data)
+
+    def save(self, folder: Path) -> None:
+        """Writes the files that the binary and the library read."""
         (folder / "seeds.csv").write_text("node,label\n" + "".join(f"{u},c{c}\n" for u, c in self.seeds.items()))
         (folder / "pairs.csv").write_text("u,v\n" + "".join(f"{u},{v}\n" for u, v in self.pairs))
         (folder / "start.csv").write_text("node\n0\n")
+        (folder / "truth.csv").write_text("node,group\n" + "".join(f"{u},{c}\n" for u, c in enumerate(self.truth)))
         if self.is_graph:
             sp.save_npz(folder / "graph.npz", self.data, compressed=False)
-            return ["graph.npz"]
-        np.save(folder / "points.npy", self.data)
-        return ["--points", "points.npy"]
+        else:
+            np.save(folder / "points.npy", self.data)
+            np.save(folder / "queries.npy", self.queries)
 
 
 def planted(nodes: int, groups: int, *, spread: float = 0.0) -> Input:
@@ -52,27 +76,27 @@ def planted(nodes: int, groups: int, *, spread: float = 0.0) -> Input:
     arcs = sp.csr_array((np.ones(len(sources)), (sources, targets.astype(np.int32))), shape=(nodes, nodes))
     upper = sp.triu(arcs + arcs.T, k=1, format="csr")
     upper.data = np.exp(spread * random.standard_normal(upper.nnz))
-    return Input(sp.csr_array(upper + upper.T), groups)
+    return Input(sp.csr_array(upper + upper.T), groups, nodes)
 
 
 def with_hub(leaves: int) -> Input:
     """A planted graph whose last node also has this many neighbours of its own."""
-    core = planted(20_000, 8).data
+    core = planted(CORE, 8).data
     size = core.shape[0] + leaves
     ends = np.full(leaves, core.shape[0] - 1, dtype=np.int32), np.arange(core.shape[0], size, dtype=np.int32)
     spokes = sp.csr_array((np.ones(leaves), ends), shape=(size, size))
-    return Input(sp.csr_array(_beside(core, sp.csr_array((leaves, leaves))) + spokes + spokes.T), 8)
+    return Input(sp.csr_array(_beside(core, sp.csr_array((leaves, leaves))) + spokes + spokes.T), 8, CORE)
 
 
 def with_fragments(triangles: int) -> Input:
-    return Input(_beside(planted(20_000, 8).data, sp.kron(sp.eye_array(triangles), 1 - np.eye(3), "csr")), 8)
+    return Input(_beside(planted(CORE, 8).data, sp.kron(sp.eye_array(triangles), 1 - np.eye(3), "csr")), 8, CORE)
 
 
 def clouds(points: int, dimensions: int, groups: int) -> Input:
     """Touching Gaussian groups in eight dimensions, turned into more."""
     random = np.random.default_rng(points)
     hidden = 1.5 * random.standard_normal((groups, 8))[np.arange(points) % groups] + random.standard_normal((points, 8))
-    return Input((hidden @ random.standard_normal((8, dimensions))).astype(np.float32), groups)
+    return Input((hidden @ random.standard_normal((8, dimensions))).astype(np.float32), groups, points)
 
 
 def _beside(first: Matrix, second: Matrix) -> Matrix:
@@ -87,6 +111,8 @@ INPUTS: dict[str, Callable[[], Input]] = {
     "components": partial(with_fragments, 100_000),
     "100-groups": partial(planted, 50_000, 100),
     "500-groups": partial(planted, 25_000, 500),
-    "points": partial(clouds, 20_000, 16, 8),
+    "tiny-points": partial(clouds, 60, 4, 2),
+    "middling-points": partial(clouds, 10_000, 16, 8),
+    "large-points": partial(clouds, 300_000, 32, 8),
     "2000-dimensions": partial(clouds, 10_000, 2000, 8),
 }

@@ -1,100 +1,104 @@
-"""Each job as a command, as a call of the Python package, and as a call of its peer."""
+"""The rows of the table, and each as a command line and as a call of the Python package."""
 
-from collections.abc import Callable
+import re
+import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-import scipy.sparse as sp
-from scipy.sparse.linalg import eigsh
+import eigencut
 
 from harness.breadth.inputs import Input
+
+# For each command, the option that chooses its method, and its other arguments.
+COMMANDS = {
+    "info": (None, ""),
+    "eigs": ("--solver", "-k {count}"),
+    "cluster": ("--method", "-k {count}"),
+    "embed": ("--method", "--dims 2"),
+    "distance": ("--kind", "--pairs pairs.csv"),
+    "label": ("--method", "--seeds seeds.csv"),
+    "local": ("--method", "--seeds start.csv"),
+    "score": (None, "--clusters truth.csv --truth truth.csv"),
+    "knn": (None, "--neighbors 15"),
+    "predict": (None, "points.model --points queries.npy"),
+    "generate": (None, "planted-partition --nodes {nodes} --groups {count} --degree 10"),
+}
+ONLY_ON_POINTS = {"knn", "predict", "cluster costeira-kanade"}
+ON_POINTS = {*ONLY_ON_POINTS, "cluster auto", "embed eigenmap", "label auto"}
+# Their peers only bisect.
+IN_TWO = {"cluster mincut", "cluster fiedler"}
+MOST_DENSE_NODES = 1000
+DIFFUSION_TIME = 8
 
 
 @dataclass(frozen=True)
 class Job:
-    """`arguments` follow the input, with the number of groups for `{k}`. The calls get the module named beside them."""
+    command: str
+    # Empty where the command has no methods.
+    method: str
+    given: Input
 
-    arguments: str
-    ours: Callable[[Any, Input], object]
-    peer_module: str
-    peer: Callable[[Any, Input], object]
-    on_graphs: bool = True
-    on_points: bool = True
+    @property
+    def name(self) -> str:
+        return f"{self.command} {self.method}".strip()
+
+    @property
+    def count(self) -> int:
+        return 2 if self.name in IN_TWO else self.given.groups
+
+    def arguments(self) -> list[str]:
+        option, others = COMMANDS[self.command]
+        source = ["graph.npz"] if self.given.is_graph else ["--points", "points.npy"]
+        return [
+            self.command,
+            *([] if self.command in ("predict", "generate") else source),
+            *others.format(count=self.count, nodes=self.given.size).split(),
+            *([option, self.method] if option else []),
+            *(["--time", str(DIFFUSION_TIME)] if self.name == "distance diffusion" else []),
+        ]
+
+    @property
+    def is_in_python(self) -> bool:
+        return self.command not in ("info", "score", "generate")
+
+    def call(self) -> Any:
+        """Runs the Python package in the folder of the input's files."""
+        given, method = self.given, self.method
+        if self.command == "knn":
+            return eigencut.nearest_neighbors(given.data, 15)
+        if self.command == "predict":
+            return eigencut.Model.load("points.model").predict(given.queries)
+        graph = given.data if given.is_graph else eigencut.Graph.from_points(given.data)
+        match self.command:
+            case "eigs":
+                return eigencut.eigenpairs(graph, self.count, solver=method)
+            case "cluster":
+                return eigencut.cluster(graph, self.count, method=method)
+            case "embed":
+                return eigencut.embed(graph, 2, method=method)
+            case "distance":
+                time = DIFFUSION_TIME if method == "diffusion" else None
+                return eigencut.distances(graph, given.pairs, kind=method, time=time)
+            case "label":
+                return eigencut.label(graph, given.seeds, method=method).labels
+            case _:
+                return eigencut.local_cluster(graph, [0], method=method)
 
 
-def _graph(eigencut: Any, given: Input) -> Any:
-    return given.data if given.is_graph else eigencut.Graph.from_points(given.data)
+def jobs_of(command: str, given: Input, binary: Path) -> Iterator[Job]:
+    """Every method of a command that applies to an input."""
+    for job in (Job(command, method, given) for method in _methods(command, binary)):
+        applies = job.name not in ONLY_ON_POINTS if given.is_graph else job.name in ON_POINTS
+        if applies and (job.method != "dense" or given.size <= MOST_DENSE_NODES):
+            yield job
 
 
-def _affinity(given: Input) -> str:
-    return "precomputed" if given.is_graph else "nearest_neighbors"
-
-
-def _arpack(csgraph: Any, given: Input) -> object:
-    walk = sp.eye_array(given.data.shape[0]) - csgraph.laplacian(given.data, normed=True)
-    return eigsh(sp.csr_array(walk), given.groups, which="LA", tol=1e-8)
-
-
-def _spreading(semi_supervised: Any, given: Input) -> object:
-    known = np.full(given.data.shape[0], -1)
-    known[list(given.seeds)] = list(given.seeds.values())
-    if given.is_graph:
-        return semi_supervised.LabelSpreading(kernel=lambda *_: given.data).fit(known[:, None], known)
-    return semi_supervised.LabelSpreading(kernel="knn").fit(given.data, known)
-
-
-def _resistances(networkx: Any, given: Input) -> object:
-    whole = networkx.from_scipy_sparse_array(given.data)
-    graph = whole.subgraph(networkx.node_connected_component(whole, 0))
-    return [networkx.resistance_distance(graph, u, v, "weight", invert_weight=False) for u, v in given.pairs]
-
-
-JOBS = {
-    "eigs": Job(
-        "-k {k}",
-        lambda eigencut, given: eigencut.eigenpairs(given.data, given.groups),
-        "scipy.sparse.csgraph",
-        _arpack,
-        on_points=False,
-    ),
-    "cluster": Job(
-        "-k {k}",
-        lambda eigencut, given: eigencut.cluster(_graph(eigencut, given), given.groups),
-        "sklearn.cluster",
-        lambda cluster, given: cluster.SpectralClustering(given.groups, affinity=_affinity(given)).fit(given.data),
-    ),
-    "embed": Job(
-        "--dims 2 --method eigenmap",
-        lambda eigencut, given: eigencut.embed(_graph(eigencut, given), 2, method="eigenmap"),
-        "sklearn.manifold",
-        lambda manifold, given: manifold.SpectralEmbedding(affinity=_affinity(given), n_neighbors=10).fit(given.data),
-    ),
-    "label": Job(
-        "--seeds seeds.csv",
-        lambda eigencut, given: eigencut.label(_graph(eigencut, given), given.seeds),
-        "sklearn.semi_supervised",
-        _spreading,
-    ),
-    "distance": Job(
-        "--pairs pairs.csv --kind resistance",
-        lambda eigencut, given: eigencut.distances(given.data, given.pairs, kind="resistance"),
-        "networkx",
-        _resistances,
-        on_points=False,
-    ),
-    "local": Job(
-        "--seeds start.csv",
-        lambda eigencut, given: eigencut.local_cluster(given.data, [0]),
-        "networkx",
-        lambda networkx, given: networkx.pagerank(networkx.from_scipy_sparse_array(given.data), personalization={0: 1}),
-        on_points=False,
-    ),
-    "knn": Job(
-        "--neighbors 15",
-        lambda eigencut, given: eigencut.nearest_neighbors(given.data, 15),
-        "sklearn.neighbors",
-        lambda neighbors, given: neighbors.NearestNeighbors(n_neighbors=15, n_jobs=-1).fit(given.data).kneighbors(),
-        on_graphs=False,
-    ),
-}
+def _methods(command: str, binary: Path) -> list[str]:
+    """The binary lists them when it refuses an unknown one."""
+    option = COMMANDS[command][0]
+    if option is None:
+        return [""]
+    refusal = subprocess.run([binary, command, option, "?"], capture_output=True, text=True).stderr
+    return str(re.findall(r"possible values: (.*)\]", refusal)[0]).split(", ")
