@@ -1,8 +1,7 @@
 //! The kernels that eigencut spends its time in. Run them with `cargo bench -p eigencut-benches [FILTER]`.
-#![allow(missing_docs)]
 
 use cluster::rounding::{Embedding, KmeansOptions, kmeans};
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, Throughput};
 use formats::{GraphOptions, NodeIds, OutputFormat, Source, Table, read_graph};
 use graph_core::Graph;
 use graph_core::generate::{Grid, PlantedPartition};
@@ -98,9 +97,10 @@ fn k_means(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = kernels;
-    config = Criterion::default().sample_size(10);
-    targets = products, orthogonalisation, parsing, factorisation, k_means
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for kernel in [products, orthogonalisation, parsing, factorisation, k_means] {
+        kernel(&mut criterion);
+    }
+    criterion.final_summary();
 }
-criterion_main!(kernels);

@@ -6,26 +6,44 @@ use monitor::Cancelled;
 
 /// Why there is no clustering.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum Error {
+    /// The count is 0, or above the number of nodes.
     #[error("cannot make {count} clusters from {nodes} nodes: ask for at least 1 and at most {nodes}")]
-    BadCount { count: usize, nodes: usize },
+    BadCount {
+        /// The clusters asked for.
+        count: usize,
+        /// The nodes to divide.
+        nodes: usize,
+    },
+    /// An option is out of its range, or does not go with another. The text says which.
     #[error("{0}")]
     InvalidOption(String),
+    /// The graph, seeds or nodes do not suit the task. The text says why.
     #[error("{0}")]
     BadInput(String),
+    /// The task exceeds a limit of its method. The text says which.
     #[error("{0}")]
     TooLarge(String),
+    /// The method `separator` ran out of parts that it can split.
     #[error(
         "vertex separators leave only {found} parts, not {count}: the rest is too dense; ask for fewer, or use the method `ncut`"
     )]
-    NoSeparator { found: usize, count: usize },
+    NoSeparator {
+        /// The parts that it made.
+        found: usize,
+        /// The parts asked for.
+        count: usize,
+    },
+    /// An eigenproblem or a linear system was refused, or did not converge.
     #[error("the solver failed")]
     Laplacian(#[from] laplacian::Error),
+    /// A graph could not be built from points.
     #[error(transparent)]
     Affinity(#[from] graph_core::affinity::AffinityError),
+    /// A search for neighbours failed.
     #[error(transparent)]
     Neighbors(#[from] graph_core::neighbors::SearchError),
+    /// The monitor cancelled the work.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

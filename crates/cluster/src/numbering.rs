@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use graph_core::Groups;
 
 /// The label of a node that is in no cluster.
-pub const UNCLUSTERED: u32 = u32::MAX;
+pub const UNCLUSTERED: u32 = graph_core::NO_GROUP;
 
 /// The node count of each label below `count`.
 pub(crate) fn sizes(labels: &[u32], count: usize) -> Vec<usize> {

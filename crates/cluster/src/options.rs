@@ -1,110 +1,15 @@
 //! What to compute.
 
+mod method;
+
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use graph_core::affinity::{GraphOptions, Weighting};
 use laplacian::Solver;
 use serde::Serialize;
 
 use crate::Error;
-
-/// Declares an enum whose variants have names for the command line and for reports.
-macro_rules! named_enum {
-    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-        pub enum $name { $($(#[$variant_meta])* #[serde(rename = $text)] $variant,)* }
-
-        impl $name {
-            /// Every value.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-            /// The name of every value.
-            pub const NAMES: &[&str] = &[$($text),*];
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-                out.pad(Self::NAMES[*self as usize])
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = String;
-
-            fn from_str(text: &str) -> Result<Self, String> {
-                let at = Self::NAMES.iter().position(|&name| name == text);
-                at.map(|at| Self::ALL[at]).ok_or_else(|| format!("`{text}` is not one of {}", Self::NAMES.join(", ")))
-            }
-        }
-    };
-}
-
-named_enum! {
-    /// A way to cluster. Apart from the first two, each is the published method.
-    Method {
-        /// A regularised spectral start, refined on modularity.
-        Auto = "auto",
-        /// The lowest Ncut that a spectral start and multilevel refinement can find.
-        Ncut = "ncut",
-        /// The exact global minimum cut, recursively.
-        MinCut = "mincut",
-        /// The second vector of L, split at zero, recursively.
-        Fiedler = "fiedler",
-        /// The second vector of L, swept for the best RatioCut, recursively (Hagen and Kahng 1992).
-        RatioCut = "ratiocut",
-        /// Median splits with vertex separators, whose nodes get no cluster (Pothen, Simon and Liou 1990).
-        Separator = "separator",
-        /// The top vectors of W with unit rows, grouped by their inner products (1990).
-        ScottLonguetHiggins = "scott-longuet-higgins",
-        /// Points grouped by the linear subspace that they lie in (1995). It builds its own graph.
-        CosteiraKanade = "costeira-kanade",
-        /// Foreground against background by the top vector of W, repeated on the background (1998).
-        PeronaFreeman = "perona-freeman",
-        /// The second vector of Lx = λDx, swept for the best Ncut, recursively (2000).
-        ShiMalik = "shi-malik",
-        /// k-means on the top vectors of the random walk (2001).
-        MeilaShi = "meila-shi",
-        /// k-means on the unit rows of the vectors of L_sym (2001).
-        NgJordanWeiss = "ng-jordan-weiss",
-        /// Co-clusters the two sides of a bipartite graph: k-means on ⌈log₂ k⌉ scaled singular vectors (2001).
-        Dhillon = "dhillon",
-        /// Recursive sweeps and refinement on MinMaxCut (Ding et al. 2001).
-        MinMaxCut = "minmaxcut",
-        /// The vectors of L_sym rotated onto the axes, which also rates each count (2004).
-        ZelnikManorPerona = "zelnik-manor-perona",
-        /// One partition for each length of walk at which the spectrum has a gap (2006).
-        AzranGhahramani = "azran-ghahramani",
-        /// The semidefinite relaxation of balanced bisection in low rank, recursively (Burer and Monteiro 2003).
-        Semidefinite = "sdp",
-    }
-}
-
-named_enum! {
-    /// How rows of eigenvectors become clusters.
-    Rounding {
-        /// k-means from k-means++ starts.
-        Kmeans = "kmeans",
-        /// The nearest rotated indicator matrix (Yu and Shi 2003).
-        Discretize = "discretize",
-        /// Column-pivoted QR, which needs no random start (Damle, Minden and Ying 2019).
-        Qr = "qr",
-    }
-}
-
-named_enum! {
-    /// Where one vector is split in two.
-    Threshold {
-        /// By sign.
-        Zero = "zero",
-        /// Into halves.
-        Median = "median",
-        /// At the largest gap between sorted entries.
-        Gap = "gap",
-        /// Wherever the method's objective is lowest.
-        Sweep = "sweep",
-    }
-}
+pub use method::{Method, Rounding, Threshold};
 
 /// How many clusters. It parses from `16`, `4,8,16` or `auto`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -251,24 +156,5 @@ impl ClusterOptions {
             Counts::Given(counts) => counts.iter().copied().max(),
             Counts::Auto => None,
         }
-    }
-}
-
-impl Method {
-    /// The graph to build from points for this method, unless the user wants another.
-    pub fn graph_options(self) -> GraphOptions {
-        match self {
-            // The weights of the paper's full graph fade out within this many neighbours.
-            Self::ZelnikManorPerona => {
-                GraphOptions { neighbors: 30, weighting: Weighting::LocalScaling, ..Default::default() }
-            }
-            _ => GraphOptions::default(),
-        }
-    }
-
-    /// Whether it splits in two again and again, as opposed to rounding several vectors at once.
-    pub fn is_recursive(self) -> bool {
-        use Method::*;
-        matches!(self, MinCut | Fiedler | RatioCut | Separator | PeronaFreeman | ShiMalik | MinMaxCut | Semidefinite)
     }
 }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::edges::accumulate;
+use crate::counting::group_by;
 use crate::{Graph, RowAccumulator};
 
 const ROWS_PER_TASK: usize = 4096;
@@ -18,14 +18,7 @@ pub struct Groups {
 impl Groups {
     /// Groups the nodes by their label. Every label must be below `count`.
     pub fn new(labels: &[u32], count: usize) -> Self {
-        let mut starts = vec![0; count + 1];
-        labels.iter().for_each(|&label| starts[label as usize + 1] += 1);
-        let mut members = vec![0; accumulate(&mut starts)];
-        let mut next = starts.clone();
-        for (node, &label) in (0..).zip(labels) {
-            members[next[label as usize]] = node;
-            next[label as usize] += 1;
-        }
+        let (members, starts) = group_by(0..labels.len() as u32, count, |node| labels[node as usize] as usize);
         Self { starts, members }
     }
 

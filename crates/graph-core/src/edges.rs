@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
+use strum::{Display, EnumString, VariantNames};
 
 use crate::{Graph, GraphError, MAX_NODES, Rows};
 
@@ -16,13 +17,20 @@ const EDGES_PER_TASK: usize = 1 << 17;
 const MOST_BUCKETS: usize = 512;
 
 /// The weight of an edge that is listed more than once, in either direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Repeats {
     /// The largest of its weights, so that an edge listed in both directions counts once.
     #[default]
     Largest,
     /// The sum of its weights.
     Sum,
+}
+
+impl Repeats {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// What was left out of a list of edges to make it a graph.

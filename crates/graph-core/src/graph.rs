@@ -5,21 +5,47 @@ use simd::{CACHED_BYTES, prefetch_line};
 
 /// The most nodes that a graph can have. Nodes are `u32`, and the largest value marks "no node".
 pub const MAX_NODES: usize = u32::MAX as usize - 1;
+/// In a list with a cluster or a class for each node, the entry of a node that has none.
+pub const NO_GROUP: u32 = u32::MAX;
 
 /// Why data does not describe a graph.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum GraphError {
+    /// The node count is above [`MAX_NODES`].
     #[error("{nodes} nodes are more than the limit of {MAX_NODES}")]
-    TooManyNodes { nodes: usize },
+    TooManyNodes {
+        /// That count.
+        nodes: usize,
+    },
+    /// An end of an edge is not a node.
     #[error("edge {edge} names node {node}, but the graph has {nodes} nodes")]
-    NodeOutOfRange { edge: usize, node: u32, nodes: usize },
+    NodeOutOfRange {
+        /// The edge's place in the list, from 0.
+        edge: usize,
+        /// That end.
+        node: u32,
+        /// The nodes of the graph.
+        nodes: usize,
+    },
+    /// A weight is negative, infinite or not a number.
     #[error("edge {edge} has weight {weight}, but weights must be finite and not negative")]
-    BadWeight { edge: usize, weight: f64 },
+    BadWeight {
+        /// The edge's place in the list, from 0.
+        edge: usize,
+        /// Its weight.
+        weight: f64,
+    },
+    /// The sum of the weights is not finite.
     #[error("the weights add up to more than a 64-bit float holds; scale them down")]
     WeightOverflow,
+    /// A matrix is not square.
     #[error("an adjacency matrix must be square, and this one is {rows} x {columns}")]
-    NotSquare { rows: usize, columns: usize },
+    NotSquare {
+        /// Its rows.
+        rows: usize,
+        /// Its columns.
+        columns: usize,
+    },
 }
 
 /// An undirected graph with positive weights and no self-loops.

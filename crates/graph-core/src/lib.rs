@@ -13,6 +13,7 @@
 //! a slice of the wrong length, is a bug in the caller and panics.
 
 pub mod affinity;
+mod counting;
 mod derived;
 mod edges;
 pub mod generate;
@@ -26,7 +27,7 @@ mod traversal;
 
 pub use derived::Groups;
 pub use edges::{Cleanup, Repeats};
-pub use graph::{Graph, GraphError, MAX_NODES};
+pub use graph::{Graph, GraphError, MAX_NODES, NO_GROUP};
 pub use matrix::SparseMatrix;
 pub use rows::{RowAccumulator, Rows};
 pub use traversal::{Components, Span, Traversal};

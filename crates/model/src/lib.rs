@@ -29,7 +29,7 @@ use graph_core::points::{Points, PointsError, Transform};
 use serde::{Deserialize, Serialize};
 
 use file::FORMAT_VERSION;
-pub use outcome::{NONE, Outcome};
+pub use outcome::Outcome;
 pub use predict::Prediction;
 
 /// Why there is no model, or no prediction.

@@ -1,24 +1,22 @@
 //! The results that a model can extend.
 
-use graph_core::Graph;
+use graph_core::{Graph, NO_GROUP};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// In place of a cluster or a class, for a point that has none.
-pub const NONE: u32 = u32::MAX;
 /// A coordinate whose eigenvalue is closer to 0 is only averaged, since dividing would magnify little but noise.
 const SMALLEST_EIGENVALUE: f64 = 0.1;
 
 /// A result for each point of a set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
-    /// One or more partitions, each with the cluster of every point or [`NONE`].
+    /// One or more partitions, each with the cluster of every point or [`NO_GROUP`].
     Clusters(Vec<Vec<u32>>),
     /// Classes.
     Labels {
         /// The name of each class.
         names: Vec<String>,
-        /// The class of each point, or [`NONE`].
+        /// The class of each point, or [`NO_GROUP`].
         classes: Vec<u32>,
         /// The score of each point for its class, which is higher the surer that is.
         scores: Vec<f64>,
@@ -65,7 +63,7 @@ impl Outcome {
     /// Whether this can be the result for so many points.
     pub(crate) fn fits(&self, points: usize) -> bool {
         let below = |values: &[u32], end: usize| {
-            values.len() == points && values.iter().all(|&value| value == NONE || (value as usize) < end)
+            values.len() == points && values.iter().all(|&value| value == NO_GROUP || (value as usize) < end)
         };
         match self {
             Self::Clusters(partitions) => !partitions.is_empty() && partitions.iter().all(|it| below(it, points)),

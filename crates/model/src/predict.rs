@@ -1,11 +1,12 @@
 //! Reading a result off the step of the walk from each new point.
 
+use graph_core::NO_GROUP;
 use graph_core::affinity::Step;
 use graph_core::neighbors::SearchReport;
 use graph_core::points::Points;
 use monitor::Monitor;
 
-use crate::{Error, Model, NONE, Outcome};
+use crate::{Error, Model, Outcome};
 
 /// Where no point around has a positive score, their probabilities alone decide.
 const SMALLEST_SCORE: f64 = 1e-250;
@@ -13,11 +14,11 @@ const SMALLEST_SCORE: f64 = 1e-250;
 /// The result for new points. Its kind is that of the model's [`Outcome`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prediction {
-    /// For each partition, the cluster of every point or [`NONE`].
+    /// For each partition, the cluster of every point or [`NO_GROUP`].
     Clusters(Vec<Vec<u32>>),
     /// Classes.
     Labels {
-        /// The class of each point, or [`NONE`] if no point around it has one.
+        /// The class of each point, or [`NO_GROUP`] if no point around it has one.
         classes: Vec<u32>,
         /// The mean, over the step, of the scores for that class.
         scores: Vec<f64>,
@@ -78,10 +79,10 @@ fn vote(step: Step, groups: &[u32], score: impl Fn(usize) -> f64) -> (u32, f64) 
         Step::To(row) => row,
     };
     let votes = row.iter().map(|&(old, share)| (groups[old as usize], share * score(old as usize).max(SMALLEST_SCORE)));
-    let mut votes: Vec<_> = votes.filter(|vote| vote.0 != NONE).collect();
+    let mut votes: Vec<_> = votes.filter(|vote| vote.0 != NO_GROUP).collect();
     votes.sort_by_key(|vote| vote.0);
     let totals = votes.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|vote| vote.1).sum::<f64>()));
-    totals.reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap_or((NONE, 0.0))
+    totals.reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap_or((NO_GROUP, 0.0))
 }
 
 /// Σⱼ p(x, j) ψ(j) / λ for each column ψ of `values`.

@@ -3,10 +3,11 @@
 use std::f64::consts::TAU;
 
 use graph_core::Graph;
+use graph_core::NO_GROUP;
 use graph_core::affinity::{Connection, GraphOptions, Weighting, graph_and_kernel};
 use graph_core::generate::{Cloud, Shape};
 use graph_core::points::{Points, Transform};
-use model::{Error, Model, NONE, Outcome, Prediction};
+use model::{Error, Model, Outcome, Prediction};
 use monitor::Silent;
 
 /// Written by `eigencut cluster -k 2 --standardize --pca 2 --neighbors 3 --save-model` from the twelve points
@@ -58,10 +59,10 @@ fn labels_are_weighed_by_their_scores_and_may_stay_unknown() {
         weighting: Weighting::Binary,
         ..Default::default()
     };
-    let (names, classes) = (vec!["a".into(), "b".into()], vec![0, 1, NONE, NONE]);
+    let (names, classes) = (vec!["a".into(), "b".into()], vec![0, 1, NO_GROUP, NO_GROUP]);
     let model = fit(points, &options, |_| Outcome::Labels { names, classes, scores: vec![0.5, 1.0, 0.0, 0.0] });
     let found = predict(&model, &Points::dense(vec![1.0, -30.0, 101.0], 1).unwrap());
-    assert_eq!(found, Prediction::Labels { classes: vec![1, 0, NONE], scores: vec![0.5, 0.5, 0.0] });
+    assert_eq!(found, Prediction::Labels { classes: vec![1, 0, NO_GROUP], scores: vec![0.5, 0.5, 0.0] });
 }
 
 #[test]

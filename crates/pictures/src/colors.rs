@@ -1,9 +1,9 @@
 //! The colours of groups and of values.
 
+use graph_core::NO_GROUP;
+
 /// Red, green and blue in sRGB.
 pub type Color = [u8; 3];
-/// In place of a group, for a node that has none. It is drawn in grey.
-pub const NONE: u32 = u32::MAX;
 
 pub(crate) const WHITE: Color = [255; 3];
 pub(crate) const INK: Color = [40, 44, 52];
@@ -25,7 +25,7 @@ fn from_hex(hex: u32) -> Color {
 pub(crate) fn of_group(group: u32) -> Color {
     if let Some(&hex) = FIRST_GROUPS.get(group as usize) {
         return from_hex(hex);
-    } else if group == NONE {
+    } else if group == NO_GROUP {
         return GREY;
     }
     let [hue, saturation, brightness] = [0.618_034, 0.414_214, 0.732_051].map(|step| (f64::from(group) * step).fract());
@@ -55,7 +55,7 @@ mod tests {
     /// Programs that expand a label image's palette must still tell its clusters apart.
     #[test]
     fn the_groups_of_a_palette_differ() {
-        let colors: std::collections::HashSet<Color> = (0..255).chain([NONE]).map(of_group).collect();
+        let colors: std::collections::HashSet<Color> = (0..255).chain([NO_GROUP]).map(of_group).collect();
         assert_eq!(colors.len(), 256);
     }
 }

@@ -14,7 +14,7 @@ mod image;
 pub mod plot;
 pub mod segment;
 
-pub use colors::{Color, NONE};
+pub use colors::Color;
 pub use image::Image;
 use image::MAX_PIXELS;
 

@@ -1,9 +1,10 @@
 //! Plots by their pixels and their text, and images from file to graph.
 
 use graph_core::Graph;
+use graph_core::NO_GROUP;
 use pictures::plot::{self, Coloring, Plane};
 use pictures::segment::{ImageOptions, graph_from_image, label_image};
-use pictures::{Color, Error, Image, NONE};
+use pictures::{Color, Error, Image};
 
 const WHITE: Color = [255; 3];
 
@@ -59,7 +60,7 @@ fn a_far_outlier_is_left_out_and_counted() {
 #[test]
 fn names_stay_text() {
     let names = ["<b>&\u{0}".to_string()];
-    let svg = plot::scatter("</text>", &plane(vec![[0.0; 2], [1.0; 2]]), groups(&[0, NONE], &names)).to_svg();
+    let svg = plot::scatter("</text>", &plane(vec![[0.0; 2], [1.0; 2]]), groups(&[0, NO_GROUP], &names)).to_svg();
     assert!(svg.contains(">&lt;b&gt;&amp;  (1)<") && svg.contains(">&lt;/text&gt;<") && svg.contains(">none (1)<"));
 }
 
@@ -145,7 +146,7 @@ fn superpixels_keep_to_an_edge_and_make_a_symmetric_graph() {
 #[test]
 fn a_label_image_holds_the_cluster_numbers() {
     let image = Image::new(2, vec![WHITE; 2]).unwrap();
-    for (clusters, expected) in [([3, NONE], &[3, 255][..]), ([1, 258], &[0, 1, 1, 2])] {
+    for (clusters, expected) in [([3, NO_GROUP], &[3, 255][..]), ([1, 258], &[0, 1, 1, 2])] {
         let file = std::io::Cursor::new(label_image(&image, &clusters).unwrap());
         let mut samples = vec![0; expected.len()];
         png::Decoder::new(file).read_info().unwrap().next_frame(&mut samples).unwrap();

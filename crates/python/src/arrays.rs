@@ -1,5 +1,6 @@
 //! NumPy arrays in, borrowed, and out, moved.
 
+use graph_core::NO_GROUP;
 use graph_core::points::{Points, Values};
 use lanczos::Block;
 use numpy::ndarray::Array2;
@@ -70,5 +71,5 @@ pub fn from_block(py: Python, block: Block) -> Matrix {
 
 /// Clusters or classes, with -1 for none.
 pub fn signed(labels: &[u32]) -> impl Iterator<Item = i64> {
-    labels.iter().map(|&label| if label == u32::MAX { -1 } else { label.into() })
+    labels.iter().map(|&label| if label == NO_GROUP { -1 } else { label.into() })
 }

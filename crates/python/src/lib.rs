@@ -25,7 +25,7 @@ mod _core {
     #[pymodule_export]
     use crate::spectra::{eigenpairs, matrix_eigenpairs, solve};
     #[pymodule_export]
-    use crate::tasks::{distances, embed, find_clusters, kmeans, label, local_cluster, pseudotime};
+    use crate::tasks::{distances, embed, find_clusters, graph_for_method, kmeans, label, local_cluster, pseudotime};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,7 +1,8 @@
 //! Models that extend a result to new points.
 
+use graph_core::NO_GROUP;
 use graph_core::points::Transform;
-use model::{NONE, Outcome, Prediction};
+use model::{Outcome, Prediction};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -19,14 +20,13 @@ impl Model {
         let points = points.points()?;
         run.work(|_| {
             let (points, kernel) = (points()?, graph.kernel.clone().ok_or("the graph was not built from points")?);
-            let copy = points.select(&(0..points.len() as u32).collect::<Vec<_>>());
-            Ok(Self(model::Model::new(Transform::default(), copy, kernel, outcome())?))
+            Ok(Self(model::Model::new(Transform::default(), points.into_owned(), kernel, outcome())?))
         })
     }
 }
 
 fn unsigned(labels: PyReadonlyArray1<i64>) -> PyResult<Vec<u32>> {
-    Ok(labels.as_slice()?.iter().map(|&label| label.try_into().unwrap_or(NONE)).collect())
+    Ok(labels.as_slice()?.iter().map(|&label| label.try_into().unwrap_or(NO_GROUP)).collect())
 }
 
 #[pymethods]

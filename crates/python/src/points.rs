@@ -3,10 +3,11 @@
 use formats::Job;
 use graph_core::affinity::{Connection, GraphOptions, Weighting};
 use graph_core::neighbors::{self, Metric, SearchOptions};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::{Matrix, Rows, matrix};
-use crate::error::unknown;
+use crate::error::named;
 use crate::run::Run;
 
 /// How to build a graph from points, from `eigencut._graph.Affinity`.
@@ -17,7 +18,7 @@ pub struct Affinity {
     exact: bool,
     mutual: bool,
     radius: Option<f64>,
-    weights: String,
+    weights: Option<String>,
     sigma: Option<f64>,
     density_normalization: f64,
     connect: bool,
@@ -25,14 +26,9 @@ pub struct Affinity {
 
 impl Affinity {
     pub fn options(&self, seed: u64) -> PyResult<GraphOptions> {
-        let weighting = match &self.weights[..] {
-            "adaptive" => Weighting::Adaptive,
-            "binary" => Weighting::Binary,
-            "gaussian" => Weighting::Gaussian { sigma: self.sigma },
-            "local-scaling" => Weighting::LocalScaling,
-            "cosine" => Weighting::Cosine,
-            other => return Err(unknown("weights", other, "adaptive, binary, gaussian, local-scaling, cosine")),
-        };
+        let kind = self.weights.as_ref().map(|name| named("weights", name, Weighting::NAMES)).transpose()?;
+        let weighting = Weighting::choose(kind, self.sigma)
+            .ok_or_else(|| PyValueError::new_err("sigma applies only to Gaussian weights"))?;
         let connection = match self.radius {
             Some(f64::INFINITY) => Connection::Full,
             Some(radius) => Connection::Ball { radius },
@@ -52,11 +48,7 @@ impl Affinity {
 }
 
 fn search_options(metric: &str, exact: bool, seed: u64) -> PyResult<SearchOptions> {
-    let metric = match metric {
-        "euclidean" => Metric::Euclidean,
-        "cosine" => Metric::Cosine,
-        other => return Err(unknown("metric", other, "euclidean, cosine")),
-    };
+    let metric = named("metric", metric, Metric::NAMES)?;
     let usual = SearchOptions::default();
     Ok(SearchOptions { metric, recall: if exact { 1.0 } else { usual.recall }, seed })
 }

@@ -30,6 +30,13 @@ pub struct ClusterArguments {
     is_of_neighbors: bool,
 }
 
+/// The neighbours and the kind of weights with which a method would have its graph built.
+#[pyfunction]
+pub fn graph_for_method(method: &str) -> PyResult<(usize, String)> {
+    let options = named::<Method>("method", method, Method::NAMES)?.graph_options();
+    Ok((options.neighbors, options.weighting.to_string()))
+}
+
 /// A row of labels for each count.
 #[pyfunction]
 pub fn find_clusters<'py>(

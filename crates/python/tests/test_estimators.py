@@ -67,6 +67,12 @@ def test_results_are_the_binarys(binary, weights, moons, tmp_path):
     assert (tmp_path / "python.model").read_bytes() == (tmp_path / "binary.model").read_bytes()
 
 
+def test_a_method_brings_its_own_graph(moons):
+    for method, building in [("auto", {}), ("zelnik-manor-perona", {"n_neighbors": 30, "weights": "local-scaling"})]:
+        found = eigencut.SpectralClustering(2, method=method).fit(moons[0]).affinity_matrix_
+        assert_array_equal(found.toarray(), eigencut.Graph.from_points(moons[0], **building).to_scipy().toarray())
+
+
 def test_models_pickle_and_refuse_damage(moons, tmp_path):
     points, truth = moons
     seeds = np.array([["upper", "lower"][moon] if row < 10 else -1 for row, moon in enumerate(truth[:500])], object)

@@ -68,19 +68,19 @@ pub struct Args {
 }
 
 /// Local scaling is part of the method of Zelnik-Manor and Perona, so it changes two defaults of the graph.
-const LOCALLY_SCALED: &str = Method::NAMES[Method::ZelnikManorPerona as usize];
+const LOCALLY_SCALED: Method = Method::ZelnikManorPerona;
 
 fn locally_scaled_neighbors(arg: Arg) -> Arg {
-    let neighbors: &str = Method::ZelnikManorPerona.graph_options().neighbors.to_string().leak();
-    arg.default_value_if("method", LOCALLY_SCALED, neighbors)
+    with_local_scaling(arg, LOCALLY_SCALED.graph_options().neighbors)
 }
 
 fn locally_scaled_weights(arg: Arg) -> Arg {
-    arg.default_value_if("sigma", ArgPredicate::IsPresent, None).default_value_if(
-        "method",
-        LOCALLY_SCALED,
-        "local-scaling",
-    )
+    let arg = arg.default_value_if("sigma", ArgPredicate::IsPresent, None);
+    with_local_scaling(arg, LOCALLY_SCALED.graph_options().weighting)
+}
+
+fn with_local_scaling(arg: Arg, default: impl ToString) -> Arg {
+    arg.default_value_if("method", <&str>::from(LOCALLY_SCALED), &*default.to_string().leak())
 }
 
 pub fn run(args: &Args, session: &Session) -> anyhow::Result<()> {

@@ -7,6 +7,7 @@ use formats::{NodeIds, OutputFormat, Table, require_memory};
 use graph_core::Graph;
 use graph_core::generate::{Cloud, GenerateError, Grid, PlantedPartition, Shape};
 
+use crate::options::one_of;
 use crate::plots::{PlotArgs, Subject};
 use crate::session::Session;
 use crate::status::Usage;
@@ -69,8 +70,8 @@ enum Kind {
     #[command(alias = "points")]
     PointCloud {
         /// The form of the groups
-        #[arg(long, default_value = "blobs", value_parser = ["blobs", "circles", "moons", "manifold", "cube"])]
-        shape: String,
+        #[arg(long, default_value_t, value_parser = one_of::<Shape>(Shape::NAMES))]
+        shape: Shape,
         /// The number of points
         #[arg(short, long, value_name = "N", default_value_t = Cloud::default().points)]
         nodes: usize,
@@ -116,14 +117,7 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
             require_memory(BYTES_PER_EDGE * edges, "the grid")?;
             Grid { sides: sides.clone(), torus }.generate().map_err(usage)?
         }
-        Kind::PointCloud { ref shape, nodes, dims, groups, noise } => {
-            let shape = match &shape[..] {
-                "circles" => Shape::Circles,
-                "moons" => Shape::Moons,
-                "manifold" => Shape::Manifold,
-                "cube" => Shape::Cube,
-                _ => Shape::Blobs,
-            };
+        Kind::PointCloud { shape, nodes, dims, groups, noise } => {
             return write_cloud(&Cloud { shape, points: nodes, dimensions: dims, groups, noise, seed }, args, session);
         }
     };

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use model::{Model, NONE, Outcome, Prediction};
+use graph_core::NO_GROUP;
+use model::{Model, Outcome, Prediction};
 use pictures::plot::Coloring;
 
 use crate::columns;
@@ -45,8 +46,9 @@ pub fn run(args: &Args, session: &Session) -> Result<()> {
     let mut subject = Subject { name: &name, points: Some(&points), labels: labels.as_ref(), ..Subject::default() };
     let table = match (&prediction, model.outcome()) {
         (Prediction::Clusters(partitions), Outcome::Clusters(fitted)) => {
-            let count =
-                |fitted: &Vec<u32>| fitted.iter().filter(|&&it| it != NONE).max().map_or(0, |&last| last as usize + 1);
+            let count = |fitted: &Vec<u32>| {
+                fitted.iter().filter(|&&it| it != NO_GROUP).max().map_or(0, |&last| last as usize + 1)
+            };
             subject = subject.grouped("cluster", &partitions[partitions.len() - 1], &[]);
             columns::clusters(&ids, partitions.iter().map(Vec::as_slice).zip(fitted.iter().map(count)))
         }

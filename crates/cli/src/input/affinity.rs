@@ -7,12 +7,14 @@ use formats::Job;
 use graph_core::affinity::{
     AffinityError, Connection, GraphOptions, GraphReport, Weighting, graph_and_kernel, graph_from_neighbors,
 };
+use serde::{Serialize, Serializer};
 
 use super::{Input, PointSet, SearchArgs, describe_search};
+use crate::options::one_of;
 use crate::session::Session;
 use crate::status::Usage;
 
-#[derive(clap::Args, serde::Serialize)]
+#[derive(clap::Args, Serialize)]
 #[command(next_help_heading = "Building a graph from points")]
 pub struct AffinityArgs {
     /// Join two points only if each is a neighbour of the other
@@ -25,8 +27,9 @@ pub struct AffinityArgs {
     #[arg(long)]
     fully_connected: bool,
     /// The weights of the edges [default: adaptive, or gaussian with --sigma]
-    #[arg(long, value_name = "KIND", value_parser = ["adaptive", "binary", "gaussian", "local-scaling", "cosine"])]
-    weights: Option<String>,
+    #[arg(long, value_name = "KIND", value_parser = one_of::<Weighting>(Weighting::NAMES))]
+    #[serde(serialize_with = "by_name")]
+    weights: Option<Weighting>,
     /// The width of the Gaussian weights exp(-d²/σ²) [default: the median distance to the last neighbour]
     #[arg(long)]
     sigma: Option<f64>,
@@ -41,16 +44,15 @@ pub struct AffinityArgs {
     max_edges: usize,
 }
 
+/// The report gives the option as it was typed, with σ beside it.
+fn by_name<S: Serializer>(weights: &Option<Weighting>, serializer: S) -> Result<S::Ok, S::Error> {
+    weights.map(|kind| kind.to_string()).serialize(serializer)
+}
+
 impl AffinityArgs {
     pub fn options(&self, search: &SearchArgs, session: &Session) -> Result<GraphOptions> {
-        let weighting = match (self.weights.as_deref(), self.sigma) {
-            (Some("gaussian"), sigma) | (None, sigma @ Some(_)) => Weighting::Gaussian { sigma },
-            (_, Some(_)) => return Err(Usage("--sigma applies only to --weights gaussian".into()).into()),
-            (Some("binary"), _) => Weighting::Binary,
-            (Some("local-scaling"), _) => Weighting::LocalScaling,
-            (Some("cosine"), _) => Weighting::Cosine,
-            _ => Weighting::default(),
-        };
+        let weighting = Weighting::choose(self.weights, self.sigma)
+            .ok_or_else(|| Usage("--sigma applies only to --weights gaussian".into()))?;
         let connection = match self.radius {
             Some(radius) => Connection::Ball { radius },
             None if self.fully_connected => Connection::Full,

@@ -32,8 +32,8 @@ pub struct EdgeArgs {
     #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<NegativeWeights>(NegativeWeights::NAMES))]
     negative_weights: NegativeWeights,
     /// The weight of an edge that is listed more than once, in either direction
-    #[arg(long, value_name = "RULE", default_value = "largest", value_parser = ["largest", "sum"])]
-    repeats: String,
+    #[arg(long, value_name = "RULE", default_value_t, value_parser = one_of::<Repeats>(Repeats::NAMES))]
+    repeats: Repeats,
     /// Sources and targets are different nodes, named row:ID and col:ID
     #[arg(long)]
     bipartite: bool,
@@ -53,7 +53,7 @@ impl EdgeArgs {
             unweighted: self.unweighted,
             lengths: self.lengths,
             negative_weights: self.negative_weights,
-            repeats: if self.repeats == "sum" { Repeats::Sum } else { Repeats::Largest },
+            repeats: self.repeats,
             bipartite: self.bipartite,
             text_ids: self.text_ids,
         };

@@ -2,6 +2,7 @@
 
 use graph_core::neighbors::{Metric, SearchOptions, SearchReport};
 
+use crate::options::one_of;
 use crate::session::Session;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -12,8 +13,8 @@ pub struct SearchArgs {
     #[arg(default_value_t = graph_core::affinity::GraphOptions::default().neighbors as u32)]
     pub neighbors: u32,
     /// The distance between points
-    #[arg(long, default_value = "euclidean", value_parser = ["euclidean", "cosine"])]
-    metric: String,
+    #[arg(long, default_value_t, value_parser = one_of::<Metric>(Metric::NAMES))]
+    metric: Metric,
     /// Find the true neighbours, however long that takes
     #[arg(long, conflicts_with = "recall")]
     exact: bool,
@@ -25,7 +26,7 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn options(&self, session: &Session) -> SearchOptions {
         SearchOptions {
-            metric: if self.metric == "cosine" { Metric::Cosine } else { Metric::Euclidean },
+            metric: self.metric,
             recall: if self.exact { 1.0 } else { self.recall },
             seed: session.common.seed,
         }

@@ -68,6 +68,18 @@ fn local_scaling_is_the_default_graph_of_its_method() {
 }
 
 #[test]
+fn the_report_names_options_as_they_are_typed() {
+    let folder = Folder::new().with("p.csv", rings());
+    for method in ["mincut", "ratiocut", "minmaxcut", "sdp", "ng-jordan-weiss"] {
+        let common = "cluster --points p.csv --label-column class -k 2 --report r.json";
+        folder.run(&format!("{common} --method {method} --weights gaussian --sigma 1")).table();
+        let options = &folder.json("r.json")["options"];
+        let names = ["method", "weights", "metric", "repeats"].map(|option| options[option].as_str());
+        assert_eq!(names, [method, "gaussian", "euclidean", "largest"].map(Some));
+    }
+}
+
+#[test]
 fn bipartite_data_is_co_clustered() {
     let edges: String =
         (0..12).flat_map(|user| (0..3).map(move |item| format!("{user} {}\n", user / 8 * 3 + item))).collect();

@@ -29,7 +29,7 @@ use problem::Problem;
 use crate::Error;
 
 /// The label of a node that no seed can reach.
-pub const UNKNOWN: u32 = u32::MAX;
+pub const UNKNOWN: u32 = graph_core::NO_GROUP;
 /// The most nodes times classes: 32 GiB of scores.
 pub const MAX_SCORES: usize = 1 << 32;
 

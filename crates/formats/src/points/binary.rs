@@ -38,8 +38,7 @@ fn archived<'a>(archive: &Archive<'a>) -> Parsed<Points<'a>> {
         return sparse(&SparseFile::new(archive)?);
     }
     let member = archive.member("points")?;
-    let points = dense(&Array::from_npy(&member)?)?;
-    Ok(points.select(&(0..points.len() as u32).collect::<Vec<_>>()))
+    Ok(dense(&Array::from_npy(&member)?)?.into_owned())
 }
 
 /// A point for each index of the first axis, such as an image.

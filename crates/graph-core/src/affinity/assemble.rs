@@ -1,20 +1,16 @@
 //! From neighbour lists to the rows of a graph, without a list of edges between them.
 
-use monitor::Monitor;
-use rand::RngExt;
 use rayon::prelude::*;
 
+use super::Connection;
 use super::weights::Weights;
-use super::{AffinityError, Connection, GraphOptions};
 use crate::Graph;
-use crate::edges::accumulate;
-use crate::neighbors::{Distinct, Goal, Neighbors, Space, search};
+use crate::counting::group_by;
+use crate::neighbors::{Distinct, Neighbors};
 
 const ROWS_PER_TASK: usize = 1024;
 /// The lists are turned round in about this many ranges of points, each of which then fits in the cache.
 const BUCKETS: usize = 256;
-/// Random pairs from which the edges of a ball graph are estimated.
-const SAMPLED_PAIRS: usize = 1 << 18;
 
 /// The graph whose rows `fill` writes as (target, weight), in any order. Entries of weight 0 are left out.
 ///
@@ -42,7 +38,7 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
     // For each range of sources, its arcs as (target, source, weight), grouped by the range of the target.
     let reversed = ranges.par_iter().map(|sources| {
         let arcs = sources.clone().flat_map(|from| arcs(from).map(move |(to, weight)| (to, from as u32, weight)));
-        group_by(&arcs.collect::<Vec<_>>(), ranges.len(), |arc| arc.0 as usize >> size.ilog2())
+        group_by(arcs.collect::<Vec<_>>().iter().copied(), ranges.len(), |arc| arc.0 as usize >> size.ilog2())
     });
     let reversed: Vec<_> = reversed.collect();
 
@@ -50,7 +46,8 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
     Graph::from_runs([nodes, 2 * neighbors.indices().len()], size, Vec::new, |row, range, rows| {
         let bucket = range.start / size;
         let parts: Vec<_> = reversed.iter().map(|(arcs, starts)| &arcs[starts[bucket]..starts[bucket + 1]]).collect();
-        let (incoming, starts) = group_by(&parts.concat(), range.len(), |arc| arc.0 as usize - range.start);
+        let (incoming, starts) =
+            group_by(parts.concat().iter().copied(), range.len(), |arc| arc.0 as usize - range.start);
         rows.reserve(range.len(), incoming.len() + range.len() * neighbors.count());
         for (node, ends) in range.clone().zip(starts.windows(2)) {
             row.clear();
@@ -68,76 +65,6 @@ pub(super) fn from_lists(neighbors: &Neighbors, weights: &Weights, connection: C
             rows.end_row();
         }
     })
-}
-
-/// A counting sort: the items by group, and where each group starts.
-fn group_by<T: Copy + Default>(items: &[T], groups: usize, group: impl Fn(&T) -> usize) -> (Vec<T>, Vec<usize>) {
-    let mut starts = vec![0; groups + 1];
-    items.iter().for_each(|item| starts[group(item) + 1] += 1);
-    let mut sorted = vec![T::default(); accumulate(&mut starts)];
-    let mut next = starts.clone();
-    for item in items {
-        let slot = &mut next[group(item)];
-        sorted[*slot] = *item;
-        *slot += 1;
-    }
-    (sorted, starts)
-}
-
-/// The graph of all pairs of points within a radius, which may be infinite. The space holds the distinct points.
-pub(super) fn within(
-    space: &Space,
-    distinct: &Distinct,
-    radius: f64,
-    weights: &Weights,
-    options: &GraphOptions,
-    monitor: &dyn Monitor,
-) -> Result<Graph, AffinityError> {
-    let (labels, copies) = (distinct.labels(), distinct.copies());
-    let mut lists = None;
-    if radius.is_finite() {
-        options.check_edges(estimate_edges(space, labels, radius, options.max_edges))?;
-        lists = Some(search(space, Goal::within(space.squared_within(radius)), &options.search, monitor)?.0);
-    }
-    Ok(by_rows([labels.len(), 0], |point, row| {
-        let own = labels[point] as usize;
-        let mut join = |squared: f64, other: usize| {
-            let distance = space.distance(squared);
-            if distance <= radius {
-                let weight = weights
-                    .weighting
-                    .combine(weights.one_way(own, other, distance), weights.one_way(other, own, distance));
-                row.extend(
-                    copies.members(other).iter().filter(|&&copy| copy as usize != point).map(|&to| (to, weight)),
-                );
-            }
-        };
-        match &lists {
-            Some(lists) => {
-                lists.of(own).chain([(0.0, own as u32)]).for_each(|(squared, to)| join(squared, to as usize))
-            }
-            None => (0..space.len()).for_each(|other| join(space.squared(own, other), other)),
-        }
-    }))
-}
-
-/// The edges of a ball graph, from enough random pairs that a graph at the limit shows some 50 of them.
-fn estimate_edges(space: &Space, labels: &[u32], radius: f64, limit: usize) -> f64 {
-    let pairs = labels.len() as f64 * (labels.len() as f64 - 1.0) / 2.0;
-    if pairs <= limit as f64 {
-        return 0.0;
-    }
-    let tasks = (50.0 * pairs / limit.max(1 << 20) as f64 / SAMPLED_PAIRS as f64).ceil() as u64;
-    let close = (0..tasks).into_par_iter().map(|task| {
-        let mut random = crate::random::stream(0, task);
-        let is_close = |_: &usize| {
-            let a = random.random_range(0..labels.len());
-            let b = (a + random.random_range(1..labels.len())) % labels.len();
-            space.distance(space.squared(labels[a] as usize, labels[b] as usize)) <= radius
-        };
-        (0..SAMPLED_PAIRS).filter(is_close).count()
-    });
-    pairs * close.sum::<usize>() as f64 / (tasks as f64 * SAMPLED_PAIRS as f64)
 }
 
 /// Turns a graph on the distinct points into one on all points, in which each further copy hangs on the first.
@@ -165,7 +92,7 @@ pub(super) fn edited(graph: Graph, edits: &[([u32; 2], f64)]) -> Graph {
         return graph;
     }
     let arcs: Vec<_> = edits.iter().flat_map(|&([a, b], weight)| [(a, b, weight), (b, a, weight)]).collect();
-    let (arcs, starts) = group_by(&arcs, graph.node_count(), |arc| arc.0 as usize);
+    let (arcs, starts) = group_by(arcs.iter().copied(), graph.node_count(), |arc| arc.0 as usize);
     by_rows([graph.node_count(), graph.targets().len() + arcs.len()], |node, row| {
         row.extend(arcs[starts[node]..starts[node + 1]].iter().map(|&(_, to, weight)| (to, weight)));
         row.extend(graph.edges(node).map(|(to, weight)| (to as u32, weight)));

@@ -7,7 +7,7 @@
 use monitor::{Monitor, Silent};
 use rayon::prelude::*;
 
-use super::links::Forest;
+use super::forest::Forest;
 use crate::neighbors::{Distinct, Goal, Neighbors, SearchError, SearchOptions, Space, search};
 use crate::{Components, Groups};
 

@@ -1,6 +1,7 @@
 //! Prior knowledge as changes to the affinities, after Kamvar, Klein and Manning 2003.
 
 use super::assemble::edited;
+use super::forest::Forest;
 use crate::Graph;
 
 /// Pairs of nodes that are known to belong together, or apart.
@@ -23,12 +24,21 @@ pub struct BrokenLinks {
 
 /// Why links do not apply to a graph.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum LinkError {
+    /// An end of a link is not a node.
     #[error("a link names node {node}, but the graph has {nodes} nodes")]
-    NodeOutOfRange { node: u32, nodes: usize },
+    NodeOutOfRange {
+        /// That end.
+        node: u32,
+        /// The nodes of the graph.
+        nodes: usize,
+    },
+    /// A cannot-link contradicts the must-links.
     #[error("cannot-link {place} (counted from 0) parts two nodes that are the same or that must-links join")]
-    Contradiction { place: usize },
+    Contradiction {
+        /// Its place in [`Links::cannot`].
+        place: usize,
+    },
 }
 
 impl Links {
@@ -63,30 +73,5 @@ impl Links {
             (0..pairs.len()).filter(is_broken).collect()
         };
         BrokenLinks { must: places(&self.must, true), cannot: places(&self.cannot, false) }
-    }
-}
-
-/// Disjoint sets, with path halving.
-pub(super) struct Forest(Vec<u32>);
-
-impl Forest {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    /// The lowest member of a set.
-    pub fn root(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
-        }
-        member
-    }
-
-    /// Unites two sets, and tells whether they were apart.
-    pub fn join(&mut self, a: u32, b: u32) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-        a != b
     }
 }

@@ -13,7 +13,10 @@
 //! ```
 
 mod assemble;
+mod ball;
 mod bridges;
+mod error;
+mod forest;
 mod kernel;
 mod links;
 mod options;
@@ -24,9 +27,10 @@ use monitor::Monitor;
 use crate::Graph;
 use crate::neighbors::{Distinct, Goal, Neighbors, SearchReport, Space, search};
 use crate::points::Points;
+pub use error::AffinityError;
 pub use kernel::{Kernel, Step};
 pub use links::{BrokenLinks, LinkError, Links};
-pub use options::{AffinityError, Connection, GraphOptions, Weighting};
+pub use options::{Connection, GraphOptions, Weighting};
 use weights::Weights;
 
 /// How a graph came out.
@@ -78,7 +82,7 @@ pub fn graph_and_kernel(
     let weights = Weights::new(&neighbors, options.weighting);
     let radius = options.connection.radius();
     let graph = match radius {
-        Some(radius) => assemble::within(&space, &distinct, radius, &weights, options, monitor)?,
+        Some(radius) => ball::within(&space, &distinct, radius, &weights, options, monitor)?,
         None => assemble::from_lists(&neighbors, &weights, options.connection),
     };
     let graph = if radius.is_none() { assemble::with_copies(graph, &distinct) } else { graph };

@@ -1,8 +1,10 @@
 //! The choices in building a graph from points, and their checks.
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
-use crate::neighbors::{Metric, SearchError, SearchOptions};
+use super::AffinityError;
+use crate::neighbors::{Metric, SearchOptions};
 
 /// Which pairs of points get an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,8 +25,9 @@ pub enum Connection {
 }
 
 /// The weight of an edge of length d between the points i and j.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Weighting {
     /// The mean over both ends of exp(−4d²/rᵢ²), with rᵢ the distance to the last neighbour. In a neighbour graph, an
     /// end that does not list the other counts as 0.
@@ -41,6 +44,31 @@ pub enum Weighting {
     LocalScaling,
     /// The cosine of the angle, with no edge where that is not positive. It needs [`Metric::Cosine`].
     Cosine,
+}
+
+impl Weighting {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
+
+    /// The weighting of a user who may name a kind and may give a σ. A σ alone means Gaussian weights, and with any
+    /// other kind it gives `None`.
+    ///
+    /// ```
+    /// use graph_core::affinity::Weighting;
+    ///
+    /// let (gaussian, sigma) = (Some("gaussian".parse()?), Some(2.0));
+    /// assert_eq!(Weighting::choose(gaussian, sigma), Some(Weighting::Gaussian { sigma }));
+    /// assert_eq!(Weighting::choose(None, sigma), Some(Weighting::Gaussian { sigma }));
+    /// assert_eq!(Weighting::choose(Some(Weighting::Binary), sigma), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn choose(kind: Option<Self>, sigma: Option<f64>) -> Option<Self> {
+        match (kind, sigma) {
+            (_, None) => Some(kind.unwrap_or_default()),
+            (None | Some(Self::Gaussian { .. }), Some(_)) => Some(Self::Gaussian { sigma }),
+            _ => None,
+        }
+    }
 }
 
 /// How to build a graph from points.
@@ -74,22 +102,6 @@ impl Default for GraphOptions {
             search: SearchOptions::default(),
         }
     }
-}
-
-/// Why there is no graph.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum AffinityError {
-    #[error("{0}")]
-    InvalidOption(&'static str),
-    #[error(
-        "the graph would have about {edges:.0} edges and take {:.1} GB, and the limit is {limit} edges: \
-         use a neighbour graph or a smaller radius, or raise the limit",
-        edges * 24e-9
-    )]
-    TooManyEdges { edges: f64, limit: usize },
-    #[error(transparent)]
-    Search(#[from] SearchError),
 }
 
 impl Connection {

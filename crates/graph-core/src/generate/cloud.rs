@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use rand::RngExt;
 use rayon::prelude::*;
+use strum::{Display, EnumString, VariantNames};
 
 use super::{GenerateError, check_size, require};
 use crate::points::Points;
@@ -14,8 +15,9 @@ const POINTS_PER_TASK: usize = 4096;
 const LATENT_DIMENSIONS: usize = 12;
 
 /// The form of a cloud's groups.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Shape {
     /// Gaussians whose centres lie on a lattice of unit spacing, or at the unit vectors if there are enough.
     #[default]
@@ -28,6 +30,11 @@ pub enum Shape {
     Manifold,
     /// Uniform in the unit cube, as one group.
     Cube,
+}
+
+impl Shape {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// A random point cloud.

@@ -22,12 +22,18 @@ pub const MAX_SIZE: usize = 500_000_000;
 
 /// Why a generator's options describe nothing that it can make.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum GenerateError {
+    /// An option is out of its range. The text says which.
     #[error("{0}")]
     InvalidOption(&'static str),
+    /// The result would exceed [`MAX_SIZE`].
     #[error("{size:.0} {what} are more than the limit of {MAX_SIZE}")]
-    TooLarge { size: f64, what: &'static str },
+    TooLarge {
+        /// Its size.
+        size: f64,
+        /// What the size counts: edges or coordinates.
+        what: &'static str,
+    },
 }
 
 fn require(holds: bool, otherwise: &'static str) -> Result<(), GenerateError> {

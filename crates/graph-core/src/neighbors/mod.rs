@@ -17,17 +17,20 @@
 mod cells;
 mod distance;
 mod distinct;
+mod error;
 mod found;
 mod inverted;
 mod space;
 mod table;
 mod tree;
 
-use monitor::{Cancelled, Monitor};
+use monitor::Monitor;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
 use crate::points::{Points, PointsError};
 pub(crate) use distinct::Distinct;
+pub use error::SearchError;
 pub(crate) use found::{Goal, Lists};
 pub(crate) use space::Space;
 pub use table::Neighbors;
@@ -38,14 +41,20 @@ pub const MAX_ENTRIES: usize = 1_000_000_000;
 const MOST_POINTS_ALWAYS_EXACT: usize = 8192;
 
 /// How the distance between two points is measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Metric {
     /// ‖x − y‖.
     #[default]
     Euclidean,
     /// 1 − cos ∠(x, y). A row of zeros is at 0 from its like and at 1 from every other row.
     Cosine,
+}
+
+impl Metric {
+    /// The names that `FromStr` reads.
+    pub const NAMES: &[&str] = Self::VARIANTS;
 }
 
 /// The options of a neighbour search.
@@ -89,30 +98,6 @@ pub struct SearchReport {
     pub recall: Option<f64>,
     /// Points that repeat an earlier one.
     pub duplicates: usize,
-}
-
-/// Why there are no neighbour lists.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum SearchError {
-    #[error("cannot find {count} neighbours among {points} points: ask for at least 1, and fewer than the points")]
-    BadCount { count: usize, points: usize },
-    #[error("{count} neighbours of {points} points are more than the limit of {MAX_ENTRIES} in all: ask for fewer")]
-    TooLarge { count: usize, points: usize },
-    #[error("the recall must be above 0 and at most 1, not {0}")]
-    BadRecall(f64),
-    #[error("the distances are more than a 64-bit float holds; scale the coordinates down")]
-    Overflow,
-    #[error("{indices} indices and {distances} distances do not make rows of {count} neighbours")]
-    BadShape { indices: usize, distances: usize, count: usize },
-    #[error("point {point} lists neighbour {neighbor}, but there are {points} points, counted from 0")]
-    BadIndex { point: usize, neighbor: u32, points: usize },
-    #[error("point {point} has a neighbour at distance {distance}, but distances must be finite and not negative")]
-    BadDistance { point: usize, distance: f64 },
-    #[error(transparent)]
-    Points(#[from] PointsError),
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
 }
 
 /// The `count` nearest other points of each point, nearest first. Copies of a point are its neighbours at distance 0.

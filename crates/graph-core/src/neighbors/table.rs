@@ -60,7 +60,7 @@ impl Neighbors {
     }
 
     /// At most the `count` nearest of each list.
-    pub fn truncated(&self, count: usize) -> Self {
+    pub(crate) fn truncated(&self, count: usize) -> Self {
         Self::from_fn(self.points, count.min(self.count), |point, row| {
             row.extend(self.distances_of(point).iter().copied().zip(self.indices_of(point).iter().copied()));
         })

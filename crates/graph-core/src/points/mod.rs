@@ -9,15 +9,17 @@
 //! # Ok::<(), graph_core::points::PointsError>(())
 //! ```
 
+mod error;
 mod pca;
 mod set;
 mod standardize;
 mod transform;
 mod values;
 
+pub use error::PointsError;
 pub use pca::{Projection, principal_components};
-pub use set::{Points, PointsError};
+pub use set::Points;
 pub use standardize::standardize;
 pub use transform::Transform;
-pub(crate) use values::with_slice;
-pub use values::{Coordinate, Values};
+pub use values::Values;
+pub(crate) use values::{Coordinate, with_slice};

@@ -6,34 +6,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Coordinate, Values, with_slice};
+use super::{Coordinate, PointsError, Values, with_slice};
 use crate::MAX_NODES;
-
-/// Why data is not a point set. Rows and columns count from 0.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[allow(missing_docs)]
-pub enum PointsError {
-    #[error("points need at least one coordinate")]
-    NoColumns,
-    #[error("{values} values do not make rows of {columns}")]
-    Ragged { values: usize, columns: usize },
-    #[error("{points} points are more than the limit of {MAX_NODES}")]
-    TooManyPoints { points: usize },
-    #[error("row {row}, column {column} (counted from 0) is {value}, but coordinates must be finite")]
-    NotFinite { row: usize, column: usize, value: f64 },
-    #[error("the row offsets must rise from 0 to the number of values, and each value needs one column index")]
-    BadOffsets,
-    #[error("the column indices of row {row} (counted from 0) must ascend and stay below {columns}")]
-    BadIndices { row: usize, columns: usize },
-    #[error("{points} points in {dimensions} dimensions have from 1 to {} principal components, not {count}", points.min(dimensions))]
-    BadComponentCount { count: usize, points: usize, dimensions: usize },
-    #[error("{count} principal components of {dimensions} dimensions need more than the limit of 8 GB: ask for fewer")]
-    TooManyComponents { count: usize, dimensions: usize },
-    #[error("the points have {found} coordinates, and those that they are compared with have {expected}")]
-    WrongDimensions { found: usize, expected: usize },
-    #[error("the principal components did not converge")]
-    NotConverged,
-}
 
 /// Where the stored values of sparse rows belong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -204,15 +178,15 @@ impl<'a> Points<'a> {
         Points { len: self.len, dimensions: self.dimensions, values: self.values.view(), pattern }
     }
 
+    /// The same points with no tie to a lifetime. Only what is borrowed is copied.
+    pub fn into_owned(self) -> Points<'static> {
+        let (values, pattern) = (self.values.into_owned(), self.pattern.map(Pattern::into_owned));
+        Points { len: self.len, dimensions: self.dimensions, values, pattern }
+    }
+
     /// The same points with no tie to a lifetime, unless their values are borrowed.
     pub fn try_into_static(self) -> Option<Points<'static>> {
-        let values = self.values.try_into_static()?;
-        Some(Points {
-            len: self.len,
-            dimensions: self.dimensions,
-            values,
-            pattern: self.pattern.map(Pattern::into_owned),
-        })
+        self.values.is_owned().then(|| self.into_owned())
     }
 
     /// Points of the same shape, with a new value for each stored one.
@@ -250,7 +224,7 @@ impl<'a> Points<'a> {
 
     /// Visits the stored coordinates of a point as (column, value).
     #[inline(always)]
-    pub fn for_each_entry(&self, point: usize, mut visit: impl FnMut(usize, f64)) {
+    pub(crate) fn for_each_entry(&self, point: usize, mut visit: impl FnMut(usize, f64)) {
         let span = self.span(point);
         with_slice!(&self.values, values => match self.indices() {
             None => values[span].iter().enumerate().for_each(|(column, value)| visit(column, value.to_f64())),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// A number type that coordinates can have.
-pub trait Coordinate: Copy + Default + PartialEq + Send + Sync + 'static {
+pub(crate) trait Coordinate: Copy + Default + PartialEq + Send + Sync + 'static {
     /// The nearest `f64`, which is the same number except for integers beyond 2⁵³.
     fn to_f64(self) -> f64;
 
@@ -15,9 +15,11 @@ macro_rules! define_values {
     ($($variant:ident($number:ty)),*) => {
         /// A run of coordinates. `into()` makes one from a `Vec` or a slice of any of these types, without a copy.
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[allow(missing_docs)]
         pub enum Values<'a> {
-            $($variant(Cow<'a, [$number]>)),*
+            $(
+                #[doc = concat!("Values of type `", stringify!($number), "`.")]
+                $variant(Cow<'a, [$number]>)
+            ),*
         }
 
         impl Values<'_> {
@@ -28,11 +30,13 @@ macro_rules! define_values {
                 }
             }
 
-            /// The same values, unless they are borrowed.
-            pub(super) fn try_into_static(self) -> Option<Values<'static>> {
+            pub(super) fn is_owned(&self) -> bool {
+                matches!(self, $(Self::$variant(Cow::Owned(_)))|*)
+            }
+
+            pub(super) fn into_owned(self) -> Values<'static> {
                 match self {
-                    $(Self::$variant(Cow::Owned(values)) => Some(values.into()),)*
-                    _ => None,
+                    $(Self::$variant(values) => values.into_owned().into()),*
                 }
             }
         }

@@ -24,6 +24,17 @@ fn bad_data_is_refused_with_its_place() {
 }
 
 #[test]
+fn owned_points_outlive_what_they_borrowed() {
+    let (offsets, indices, values) = (vec![0, 1, 3], vec![2, 0, 1], vec![7u8, 8, 9]);
+    let sparse = Points::sparse(&offsets[..], &indices[..], &values[..], 3).unwrap();
+    assert_eq!(sparse.view().try_into_static(), None);
+    let owned = sparse.into_owned();
+    drop((offsets, indices, values));
+    assert_eq!(owned, Points::sparse(vec![0, 1, 3], vec![2, 0, 1], vec![7u8, 8, 9], 3).unwrap());
+    assert_eq!(owned.clone().try_into_static(), Some(owned));
+}
+
+#[test]
 fn standardized_columns_have_mean_0_and_deviation_1() {
     let values: Vec<f64> = uniform(700, 1).into_iter().flat_map(|x| [1e9 + x, 1e200 * x * x, 0.1]).collect();
     let found = standardize(&Points::dense(values, 3).unwrap()).unwrap();

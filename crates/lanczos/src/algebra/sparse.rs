@@ -47,7 +47,12 @@ impl<'a> SparseRows<'a> {
         self.indices.len()
     }
 
-    /// [`gather_serial`](Self::gather_serial) on all threads, with the work split by entries.
+    /// For each of `rows` and each column of the row-major blocks, sets the target's entry to
+    /// `finish(row, sum, old entry, entries of the extras)`, where `sum` adds `weight(entry, index) * source[index]`
+    /// over the row. `target` and `extras` hold just those rows. Threads split the work by entries.
+    ///
+    /// # Panics
+    /// If the shapes do not agree, or `source` lacks a row that the pattern names.
     pub fn gather<T: Real, const EXTRAS: usize>(
         &self,
         rows: Range<usize>,
@@ -72,13 +77,8 @@ impl<'a> SparseRows<'a> {
         );
     }
 
-    /// For each of `rows` and each column of the row-major blocks, sets the target's entry to
-    /// `finish(row, sum, old entry, entries of the extras)`, where `sum` adds `weight(entry, index) * source[index]`
-    /// over the row. `target` and `extras` hold just those rows.
-    ///
-    /// # Panics
-    /// If the shapes do not agree, or `source` lacks a row that the pattern names.
-    pub fn gather_serial<T: Real, const EXTRAS: usize>(
+    /// [`gather`](Self::gather) on the calling thread.
+    pub(crate) fn gather_serial<T: Real, const EXTRAS: usize>(
         &self,
         rows: Range<usize>,
         source: &[T],

@@ -49,10 +49,12 @@ pub trait RowOperator: Sync {
 
 /// One step of a three-term recurrence: xⱼ₊₁ = scale · (A − shift · I) xⱼ + carry · xⱼ₋₁.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Step {
+    /// The factor of the shifted product.
     pub scale: f64,
+    /// What is taken from the diagonal.
     pub shift: f64,
+    /// The factor of the vector before the last.
     pub carry: f64,
 }
 

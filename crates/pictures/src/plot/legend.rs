@@ -1,9 +1,11 @@
 //! How nodes are coloured, and the legend that explains it.
 
+use graph_core::NO_GROUP;
+
 use super::axes::Range;
 use super::figure::{Anchor, Area, Figure, TEXT, grouped, printable};
+use crate::Color;
 use crate::colors::{GREY, of_group, of_share};
-use crate::{Color, NONE};
 
 const LEFT: usize = 730;
 const TOP: usize = 84;
@@ -22,7 +24,7 @@ pub enum Coloring<'a> {
     Groups {
         /// The heading of the legend.
         title: &'a str,
-        /// The group of each node, or [`NONE`].
+        /// The group of each node, or [`NO_GROUP`], which is drawn in grey.
         groups: &'a [u32],
         /// The name of each group. One without a name shows its number.
         names: &'a [String],
@@ -58,7 +60,10 @@ impl Coloring<'_> {
 }
 
 pub(super) fn group_name(group: u32, names: &[String]) -> String {
-    names.get(group as usize).cloned().unwrap_or_else(|| if group == NONE { "none".into() } else { group.to_string() })
+    names
+        .get(group as usize)
+        .cloned()
+        .unwrap_or_else(|| if group == NO_GROUP { "none".into() } else { group.to_string() })
 }
 
 fn heading(figure: &mut Figure, title: &str) {

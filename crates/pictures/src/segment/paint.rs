@@ -1,17 +1,18 @@
 //! The clusters of an image's pixels as pictures.
 
+use graph_core::NO_GROUP;
 use png::{BitDepth, ColorType};
 
 use crate::colors::{WHITE, blend, of_group};
-use crate::{Error, Image, NONE};
+use crate::{Error, Image};
 
 const TINT: f64 = 0.4;
 
 /// A PNG file whose samples are the clusters of the pixels: indices into a palette if all are below 255, and otherwise
-/// 16-bit grey. [`NONE`] becomes the highest sample.
+/// 16-bit grey. [`NO_GROUP`] becomes the highest sample.
 pub fn label_image(image: &Image, clusters: &[u32]) -> Result<Vec<u8>, Error> {
     assert_eq!(clusters.len(), image.pixels.len(), "a cluster for each pixel");
-    match clusters.iter().filter(|&&cluster| cluster != NONE).max() {
+    match clusters.iter().filter(|&&cluster| cluster != NO_GROUP).max() {
         Some(0xffff..) => Err(Error::TooManyClusters),
         Some(0xff..) => {
             let samples: Vec<u8> = clusters.iter().flat_map(|&cluster| (cluster as u16).to_be_bytes()).collect();
@@ -19,7 +20,7 @@ pub fn label_image(image: &Image, clusters: &[u32]) -> Result<Vec<u8>, Error> {
         }
         _ => Ok(image.encode(&clusters.iter().map(|&cluster| cluster as u8).collect::<Vec<_>>(), |encoder| {
             encoder.set_color(ColorType::Indexed);
-            encoder.set_palette((0..0xff).chain([NONE]).flat_map(of_group).collect::<Vec<_>>());
+            encoder.set_palette((0..0xff).chain([NO_GROUP]).flat_map(of_group).collect::<Vec<_>>());
         })),
     }
 }

@@ -95,8 +95,9 @@ class SpectralClustering(ClusterMixin, GraphEstimator):
             raise ValueError(f"assign_labels is {self.assign_labels!r}, and must be one of {', '.join(ROUNDINGS)}")
         wanted: Any = "auto" if self.n_clusters == "auto" else count("n_clusters", self.n_clusters)
         options, rounding, solver = self._options(), ROUNDINGS[self.assign_labels], solver_name(self.eigen_solver)
-        is_self_tuning = self.method == "zelnik-manor-perona" and self._resolved_affinity() != "rbf"
-        building: dict[str, Any] = {"weights": "local-scaling", "usual_neighbors": 30} if is_self_tuning else {}
+        neighbors, weights = _core.graph_for_method(self.method)
+        is_rbf = self._resolved_affinity() == "rbf"
+        building: dict[str, Any] = {} if is_rbf else {"weights": weights, "usual_neighbors": neighbors}
         graph = self._set_graph(self._samples(X), options, 1.0, self._kernel, **building)
         if self.n_components in (None, wanted):
             self.labels_ = cluster(graph, wanted, method=self.method, rounding=rounding, solver=solver, **options)

@@ -27,7 +27,7 @@ class Affinity(NamedTuple):
     exact: bool = False
     mutual: bool = False
     radius: float | None = None
-    weights: str = "adaptive"
+    weights: str | None = None
     sigma: float | None = None
     density_normalization: float = 0.0
     connect: bool = False
@@ -124,9 +124,6 @@ class Graph:
         connect : bool
             Join the components by weak edges between close points.
         """
-        if sigma is not None and weights not in (None, "gaussian"):
-            raise ValueError("sigma applies only to Gaussian weights")
-        weights = weights or ("adaptive" if sigma is None else "gaussian")
         neighbors, rows = count("n_neighbors", n_neighbors), _arrays.rows(points)
         affinity = Affinity(neighbors, metric, exact, mutual, radius, weights, sigma, density_normalization, connect)
         with Run(**options) as run:
