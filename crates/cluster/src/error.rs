@@ -48,12 +48,6 @@ pub enum Error {
     Cancelled(#[from] Cancelled),
 }
 
-impl From<lanczos::Error> for Error {
-    fn from(error: lanczos::Error) -> Self {
-        Self::Laplacian(error.into())
-    }
-}
-
 impl Error {
     /// Checks that each of `nodes` is one of the graph.
     pub(crate) fn check_nodes(graph: &graph_core::Graph, nodes: impl IntoIterator<Item = u32>) -> Result<(), Self> {

@@ -2,10 +2,8 @@
 
 use graph_core::Graph;
 use graph_core::points::Points;
-use lanczos::{MatrixFree, Reference, Tolerance};
 use laplacian::{Accuracy, Block, EigenOptions, Kind, Spectrum};
 use monitor::Monitor;
-use rayon::prelude::*;
 
 use crate::rounding::Embedding;
 use crate::{ClusterOptions, Error, Tally};
@@ -92,27 +90,7 @@ impl Job<'_> {
 
     /// The vectors of the `count` largest eigenvalues of W itself.
     pub fn affinity_vectors(&self, count: usize) -> Result<Block, Error> {
-        let graph = self.graph;
-        // −W, scaled so that its eigenvalues lie within ±1.
-        let scale = -1.0 / graph.degrees().into_iter().fold(f64::MIN_POSITIVE, f64::max);
-        let operator = MatrixFree::new(graph.node_count(), |vector: &[f64], product: &mut [f64]| {
-            product.par_iter_mut().enumerate().with_min_len(4096).for_each(|(node, entry)| {
-                *entry = scale * graph.edges(node).map(|(other, weight)| weight * vector[other]).sum::<f64>();
-            });
-        });
-        let options = lanczos::Options {
-            tolerance: Tolerance {
-                absolute: 1e-4,
-                relative: 1e-4,
-                reference: Reference::Largest,
-                ..Tolerance::absolute(1e-10)
-            },
-            seed: self.options.seed,
-            monitor: self.monitor,
-            ..lanczos::Options::new(count)
-        };
-        self.monitor.phase("eigenvectors");
-        Ok(lanczos::lanczos(&operator, &options)?.vectors)
+        Ok(laplacian::affinity_vectors(self.graph, count, self.options.seed, self.monitor)?)
     }
 }
 

@@ -25,6 +25,14 @@ pub struct Span {
     pub width: usize,
 }
 
+impl Span {
+    /// Whether the levels show the small separators of a road network or a flat mesh, which mixes slowly and has a
+    /// sparse factor.
+    pub fn has_small_separators(&self) -> bool {
+        self.width.pow(2) <= 30 * self.nodes.len() && self.depth >= 20
+    }
+}
+
 /// All nodes in breadth-first order, one component after the other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Traversal {

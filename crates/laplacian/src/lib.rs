@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjacency;
 mod circuit;
 mod eigen;
 mod error;
@@ -22,9 +23,10 @@ mod pencil;
 mod solve;
 mod walk;
 
+pub use adjacency::{affinity_vectors, walk_stays_above};
 pub use circuit::Circuit;
 pub use eigen::{Accuracy, EigenOptions, Kind, SolveRecord, Solver, Spectrum, eigenpairs, eigenvalues};
 pub use error::Error;
 pub use lanczos::{Block, Convergence, Solution};
 pub use solve::{LinearSystem, Preconditioning};
-pub use walk::{Walk, is_thin, power_coefficients, walk_stays_above};
+pub use walk::{Walk, power_coefficients};

@@ -55,6 +55,13 @@ impl Pencil<'_> {
         Pencil { graph: Cow::Owned(graph), ground: sums(&self.ground, &groups), mass: sums(&self.mass, &groups) }
     }
 
+    /// This pencil's vectors for those of a [`contracted`](Self::contracted) one with these masses.
+    pub fn spread(&self, masses: &[f64], groups: &[u32], vectors: &Block) -> Block {
+        let mut spread = vectors.select_rows(groups);
+        spread.scale_rows(|node| (self.mass[node] / masses[groups[node] as usize]).sqrt());
+        spread
+    }
+
     /// The diagonal entry of L + G.
     #[inline]
     pub fn diagonal(&self, node: usize) -> f64 {

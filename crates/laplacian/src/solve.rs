@@ -92,7 +92,7 @@ impl LinearSystem {
             ground: pick(&pinned, &local),
             mass: vec![1.0; local.len()],
         };
-        let thin = inverse::has_small_separators(&traversal.spans[0]);
+        let thin = traversal.spans[0].has_small_separators();
         let plan = if thin { FactorPlan::if_cheap(&pencil, 0.0, MULTIPLICATION_LIMIT)? } else { None };
         let (Prepared { inverse, pencil, order }, preconditioning) = match plan {
             Some(plan) => (plan.factorize()?, Preconditioning::Factor),

@@ -1,14 +1,11 @@
-//! The random walk P = D⁻¹W as an operator on blocks, and a test of the negative end of its spectrum.
+//! The random walk P = D⁻¹W as an operator on blocks.
 
-use graph_core::{Graph, Span};
-use lanczos::{Block, Operator, Real, SolveOptions, SparseRows, conjugate_gradient};
+use graph_core::Graph;
+use lanczos::{Block, Real, SparseRows};
 use monitor::{Cancelled, Monitor, Progress};
 
-use crate::inverse::has_small_separators;
-use crate::pencil::{per_node, positions};
+use crate::pencil::positions;
 
-/// The chance that a random vector hides an eigenvector from [`walk_stays_above`].
-const CHANCE_OF_A_MISS: f64 = 1e-5;
 const STEPS_PER_REPORT: usize = 64;
 
 /// P, with the nodes in an order that makes products fast. Blocks have a row for each *place* in that order.
@@ -99,43 +96,4 @@ pub fn power_coefficients(time: u64, digits: f64) -> Vec<f64> {
     }
     let sum: f64 = coefficients.iter().rev().sum();
     coefficients.iter().map(|coefficient| coefficient / sum).collect()
-}
-
-/// D^-½ W D^-½ − floor · I.
-struct Lifted<'a> {
-    pattern: SparseRows<'a>,
-    weights: Option<&'a [f64]>,
-    scale: Vec<f64>,
-    floor: f64,
-}
-
-impl Operator for Lifted<'_> {
-    fn dimension(&self) -> usize {
-        self.scale.len()
-    }
-
-    fn apply(&self, vectors: &Block, product: &mut Block) {
-        let (scale, weights, floor, source) = (&self.scale[..], self.weights, self.floor, vectors.as_slice());
-        let weight = move |at: usize, other: usize| weights.map_or(1.0, |all| all[at]) * scale[other];
-        let finish = move |node: usize, sum, _, [own]: [f64; 1]| scale[node] * sum - floor * own;
-        self.pattern.gather(0..scale.len(), source, [source], product.as_mut_slice(), weight, finish);
-    }
-}
-
-/// Whether so many products show that every eigenvalue of P exceeds `floor`. Every node must have an edge.
-///
-/// While conjugate gradient meets only positive curvature, it cannot shrink its residual along an eigenvector whose
-/// eigenvalue is not positive. So convergence from a random vector shows that P − floor · I has none.
-pub fn walk_stays_above(graph: &Graph, floor: f64, products: usize, seed: u64) -> bool {
-    let nodes = graph.node_count();
-    let (pattern, weights) = (SparseRows::new(graph.offsets(), graph.targets()), graph.weights());
-    let lifted = Lifted { pattern, weights, scale: per_node(nodes, |node| graph.degree(node).sqrt().recip()), floor };
-    let tolerance = CHANCE_OF_A_MISS / (nodes as f64).sqrt();
-    let options = SolveOptions { tolerance, max_iterations: products, ..SolveOptions::default() };
-    rayon::scope(|_| conjugate_gradient(&lifted, &Block::random(nodes, 1, seed), &options).is_ok())
-}
-
-/// Whether a component is long and thin, like a road network or a flat mesh: slow to mix, and cheap to factor.
-pub fn is_thin(span: &Span) -> bool {
-    has_small_separators(span)
 }

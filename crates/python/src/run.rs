@@ -7,6 +7,7 @@ use std::time::Duration;
 use monitor::{Cancelled, Monitor, Progress};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::error::{Failure, exception};
 
@@ -46,8 +47,7 @@ impl<'py> Run<'py> {
 
     /// Does the work on threads of its own. Rayon's global pool would not survive `multiprocessing`'s fork.
     pub fn work<T: Send>(&self, work: impl FnOnce(&dyn Monitor) -> Result<T, Failure> + Send) -> PyResult<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+        let pool = Pool::take(self.threads).map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
         let (watch, show) = (&Watch::default(), self.show.as_unbound());
         let tick = |py: Python| {
             py.check_signals()?;
@@ -55,8 +55,8 @@ impl<'py> Run<'py> {
                 *watch.state.lock().expect("nothing panics under the lock");
             show.call1(py, (phase, done, total, residual)).map(drop)
         };
-        self.py().detach(|| {
-            pool.in_place_scope(|scope| {
+        let result = self.py().detach(|| {
+            pool.threads.in_place_scope(|scope| {
                 let (sender, receiver) = mpsc::channel();
                 scope.spawn(move |_| drop(sender.send(work(watch))));
                 loop {
@@ -70,6 +70,31 @@ impl<'py> Run<'py> {
                     }
                 }
             })
-        })
+        });
+        *IDLE.lock().expect("nothing panics under the lock") = Some(pool);
+        result
+    }
+}
+
+/// Threads that one call uses alone, and leaves to the next. Starting them takes longer than a small job.
+struct Pool {
+    threads: ThreadPool,
+    /// The process that started them, and the count that was asked for.
+    origin: (u32, usize),
+}
+
+/// Only locked under the GIL, so never at a fork.
+static IDLE: Mutex<Option<Pool>> = Mutex::new(None);
+
+impl Pool {
+    fn take(count: usize) -> Result<Self, ThreadPoolBuildError> {
+        let origin = (std::process::id(), count);
+        match IDLE.lock().expect("nothing panics under the lock").take() {
+            Some(pool) if pool.origin == origin => return Ok(pool),
+            // The threads of a parent process are not here to be stopped.
+            Some(pool) if pool.origin.0 != origin.0 => std::mem::forget(pool),
+            _ => {}
+        }
+        Ok(Self { threads: ThreadPoolBuilder::new().num_threads(count).build()?, origin })
     }
 }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatRef, Par, Side};
-use graph_core::{Graph, Rows};
+use graph_core::Graph;
 use laplacian::{Block, EigenOptions, SolveRecord, Spectrum, eigenpairs, walk_stays_above};
 use monitor::Monitor;
 
@@ -23,6 +23,7 @@ const THIN_FLOOR: f64 = -0.98;
 const ZERO: f64 = 1e-7;
 /// So few nodes are decomposed whole.
 const FEW_NODES: usize = 200;
+const ROWS_PER_TASK: usize = 4096;
 const ABSENT: u32 = u32::MAX;
 
 /// Which modes come first.
@@ -198,7 +199,7 @@ impl Part {
             plain(solve(&graph, nodes.len())?)
         } else {
             let stays_above = |floor| walk_stays_above(&graph, floor, TEST_PRODUCTS, options.seed);
-            let is_thin = laplacian::is_thin(&phases.traversal.spans[components[0]]);
+            let is_thin = phases.traversal.spans[components[0]].has_small_separators();
             let near_one = (!is_thin || stays_above(THIN_FLOOR)).then(|| solve(&graph, wanted)).transpose()?;
             let is_enough = |value: f64| (is_thin && -value <= THIN_FLOOR) || stays_above(-value);
             match near_one.filter(|spectrum| is_enough(last_value(spectrum))) {
@@ -215,12 +216,18 @@ fn double_cover(graph: &Graph) -> Result<Graph, Error> {
     if graph.node_count() > graph_core::MAX_NODES / 2 {
         return Err(Error::TooLarge("the graph has too many nodes to search both ends of its spectrum".into()));
     }
-    let mut rows = Rows::with_capacity(2 * graph.node_count(), 2 * graph.targets().len());
-    for copy in 0..2 * graph.node_count() {
-        graph.edges(copy / 2).for_each(|(other, weight)| rows.push((2 * other + 1 - copy % 2) as u32, weight));
-        rows.end_row();
-    }
-    Ok(Graph::from_rows(vec![rows]))
+    let size = [2 * graph.node_count(), 2 * graph.targets().len()];
+    Ok(Graph::from_runs(
+        size,
+        ROWS_PER_TASK,
+        || (),
+        |(), copies, rows| {
+            for copy in copies {
+                graph.edges(copy / 2).for_each(|(other, weight)| rows.push((2 * other + 1 - copy % 2) as u32, weight));
+                rows.end_row();
+            }
+        },
+    ))
 }
 
 /// Turns the cover's eigenvectors into the graph's: equal copies belong to λ, and opposite copies to −λ.

@@ -13,9 +13,10 @@ use monitor::Cancelled;
 
 use super::heat::Heat;
 use super::problem::Problem;
+use super::spills::Bottlenecks;
 use super::{LabelRecord, Labeling, systems};
+use crate::Error;
 use crate::objective::cut_share;
-use crate::{Error, Objective, Tally};
 
 const TOLERANCE: f64 = 1e-4;
 /// A graph has hubs if the mean of its squared degrees is so many times the square of their mean.
@@ -39,9 +40,6 @@ const SETTLED: f64 = 5e-4;
 const RESOLUTION: f64 = 0.2;
 /// Pressing unlike classes to one volume makes their cut heavier by more than this factor.
 const HEAVIER: f64 = 1.15;
-/// Up to this many nodes times classes, the harmonic labels are tried too, and kept if their Ncut is so many times lower.
-const SECOND_OPINION: usize = 500_000;
-const MUCH_LIGHTER: f64 = 2.0;
 /// The last stage's γ is the share of the weight that is cut, and this times as much among hubs with rare seeds.
 const HUB_ABSORPTION: f64 = 3.0;
 const LEAST_ABSORPTION: f64 = 0.01;
@@ -54,21 +52,30 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     let (nodes, volume) = (problem.len() as f64, problem.degrees.iter().sum::<f64>());
     let has_hubs = nodes * problem.degrees.iter().map(|degree| (degree / volume).powi(2)).sum::<f64>() > HUBS;
     let density = problem.seeds.len() as f64 / nodes;
-    let tallies = |labels: &[u32]| Tally::of_clusters(&problem.graph, labels, problem.classes);
+    let cut_of = |labels: &[u32]| cut_share(&problem.tallies(labels));
 
     let mut heat = Heat::new(problem);
     let least = if has_hubs { LEAST_SCREENING_AMONG_HUBS } else { LEAST_SCREENING };
-    let (mut labels, mut record) = match heat.poisson(density.clamp(least, MOST_SCREENING))? {
-        Some(field) => (problem.best_of_all(|node, class| field.at(node, class)), LabelRecord::default()),
+    let decide = |score: &(dyn Fn(usize, usize) -> f64 + Sync), labels: Vec<u32>, record| {
+        // Among hubs, a seed behind a bottleneck is mostly in a twig of a large class.
+        let bottlenecks = (!has_hubs).then(|| Bottlenecks::new(problem, &labels, score));
+        (labels, bottlenecks, record)
+    };
+    let (mut labels, bottlenecks, mut record) = match heat.poisson(density.clamp(least, MOST_SCREENING))? {
+        Some(field) => {
+            let score = |node, class| field.at(node, class);
+            decide(&score, problem.best_of_all(score), LabelRecord::default())
+        }
         None => {
-            let found = systems::poisson(problem, density.min(MOST_SCREENING), TOLERANCE)?;
-            (found.labels, found.record)
+            let Labeling { labels, scores, record } =
+                systems::poisson(problem, density.min(MOST_SCREENING), TOLERANCE)?;
+            decide(&|node, class| scores.row(node)[class], labels, record)
         }
     };
     problem.restore_seeds(&mut labels);
 
     problem.monitor.phase("thresholding");
-    let (cut, resolution) = (cut_share(&tallies(&labels)), if has_hubs { 1.0 } else { RESOLUTION });
+    let (cut, resolution) = (cut_of(&labels), if has_hubs { 1.0 } else { RESOLUTION });
     let (free, pressed) = (|chance, share| chance - resolution * share, |chance, share| chance / share);
     if has_hubs || density > RARE_SEEDS {
         threshold(&mut heat, &mut labels, SHORTEST_TIME, SHORT_ROUNDS, free)?;
@@ -77,16 +84,12 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
         threshold(&mut heat, &mut labels, time, FREE_ROUNDS, free)?;
         threshold(&mut heat, &mut alike, time, PRESSED_ROUNDS, pressed)?;
         threshold(&mut heat, &mut alike, time, SHORT_ROUNDS, free)?;
-        if *record.balanced.insert(cut_share(&tallies(&alike)) < HEAVIER * cut_share(&tallies(&labels))) {
+        if *record.balanced.insert(cut_of(&alike) < HEAVIER * cut_of(&labels)) {
             labels = alike;
         }
     }
-    // A small class can spill through a bottleneck into a large one, which the harmonic labels never do.
-    if !has_hubs && problem.len() * problem.classes <= SECOND_OPINION {
-        let harmonic = systems::harmonic(problem, None)?.labels;
-        if MUCH_LIGHTER * Objective::Ncut.value(&tallies(&harmonic)) < Objective::Ncut.value(&tallies(&labels)) {
-            labels = harmonic;
-        }
+    if let Some(bottlenecks) = bottlenecks {
+        labels = bottlenecks.undo_spills(problem, labels)?;
     }
     let absorption = match has_hubs && density <= RARE_SEEDS {
         true => HUB_ABSORPTION * cut,

@@ -17,6 +17,7 @@ mod cuts;
 mod heat;
 mod options;
 mod problem;
+mod spills;
 mod systems;
 mod thresholding;
 

@@ -8,6 +8,7 @@ use monitor::Monitor;
 use rayon::prelude::*;
 
 use super::{LabelRecord, Labeling, UNKNOWN};
+use crate::Tally;
 
 /// The components that have a seed and an edge, as a graph of their own.
 pub(super) struct Problem<'a> {
@@ -88,6 +89,10 @@ impl<'a> Problem<'a> {
     pub fn best_of_all(&self, score: impl Fn(usize, usize) -> f64 + Sync) -> Vec<u32> {
         let nodes = (0..self.len()).into_par_iter().with_min_len(1 << 12);
         nodes.map(|node| self.best(node, |class| score(node, class))).collect()
+    }
+
+    pub fn tallies(&self, labels: &[u32]) -> Vec<Tally> {
+        Tally::of_clusters(&self.graph, labels, self.classes)
     }
 
     /// Gives the seeds their own labels back.

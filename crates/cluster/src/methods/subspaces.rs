@@ -45,7 +45,7 @@ pub(crate) fn shape_graph(points: &Points, options: &ClusterOptions, monitor: &d
         let terms = batch.par_iter().map(|&start| block(start)).map(|block| block.transpose() * &block);
         terms.collect::<Vec<_>>().into_iter().for_each(|term| gram += term);
     }
-    let eigen = gram.self_adjoint_eigen(Side::Lower).map_err(|_| lanczos::Error::NotFinite)?;
+    let eigen = gram.self_adjoint_eigen(Side::Lower).map_err(|_| laplacian::Error::OutOfRange)?;
     let singular: Vec<f64> = eigen.S().column_vector().iter().rev().map(|value| value.max(0.0).sqrt()).collect();
     let above = |share: f64| singular.iter().filter(|&&value| value > share * singular[0]).count();
     let rank = rank.unwrap_or(above(NOISE_LEVEL).min(MOST_AUTOMATIC_RANK)).min(above(1e-7)).max(1);
@@ -60,7 +60,7 @@ pub(crate) fn shape_graph(points: &Points, options: &ClusterOptions, monitor: &d
                 .for_each(|at| (slots[at], slots[rank + at]) = ((row[at] / length) as f32, (-row[at] / length) as f32));
         }
     });
-    let doubled = Points::dense(both_ways, rank).map_err(|_| lanczos::Error::NotFinite)?;
+    let doubled = Points::dense(both_ways, rank).map_err(|_| laplacian::Error::OutOfRange)?;
     let search = SearchOptions { seed, ..SearchOptions::default() };
     let (nearest, _) = nearest_neighbors(&doubled, NEIGHBORS.min(count - 1).max(1), &search, monitor)?;
     let (mut edges, mut weights) = (Vec::new(), Vec::new());

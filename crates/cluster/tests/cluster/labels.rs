@@ -217,3 +217,30 @@ fn labels_are_the_same_on_any_threads() {
         assert_same_on_any_threads(|| run(&graph, &seeds, &by(method)).scores);
     }
 }
+
+#[test]
+fn a_small_class_does_not_spill_through_its_bottleneck_at_any_size() {
+    for sides in [[32, 10, 6], [450, 20, 10]] {
+        let firsts = [0, sides[0] * sides[0], sides[0] * sides[0] + sides[1] * sides[1]];
+        let (mut edges, mut truth) = (vec![[0, firsts[1]], [sides[0] - 1, firsts[2]]], Vec::new());
+        let mut seeds = vec![None; (firsts[2] + sides[2] * sides[2]) as usize];
+        for (class, (side, first)) in (0..).zip(sides.into_iter().zip(firsts)) {
+            edges.extend(edges_of(&grid(side, side)).into_iter().map(|ends| ends.map(|end| first + end)));
+            truth.extend(vec![class; (side * side) as usize]);
+            seeds[(first + side * side / 2 + side / 2) as usize] = Some(class);
+        }
+        let found = run(&Graph::from_edges(truth.len(), &edges).unwrap(), &seeds, &LabelOptions::default());
+        assert!(found.labels.iter().zip(&truth).filter(|(found, truth)| found != truth).count() <= 30, "{sides:?}");
+    }
+}
+
+#[test]
+fn a_hub_with_very_many_leaves_passes_its_harmonic_score_to_all() {
+    // The seeds are 0 and 2 on the path 0, 1, hub, 2.
+    let (hub, nodes) = (3, 400_000);
+    let edges: Vec<_> = (1..nodes).filter(|&node| node != hub).map(|node| [hub, node]).chain([[0, 1]]).collect();
+    let mut seeds = vec![None; nodes as usize];
+    (seeds[0], seeds[2]) = (Some(0), Some(1));
+    let found = run(&Graph::from_edges(seeds.len(), &edges).unwrap(), &seeds, &by(LabelMethod::Harmonic));
+    (3..seeds.len()).for_each(|node| assert_near(found.scores.row(node)[1], 2.0 / 3.0, 1e-6, 0.0));
+}

@@ -15,6 +15,9 @@ use super::Real;
 const WORK_PER_TASK: usize = 1 << 14;
 /// The rows of a source that is not in the cache are prefetched so many entries ahead.
 const LOOKAHEAD: usize = 64;
+/// In a longer row, like terms would pile up their rounding errors.
+const LONG_ROW: usize = 1 << 12;
+const PIECE: usize = 16;
 
 /// The pattern of a sparse matrix in compressed rows, checked once so that the kernel needs no bounds checks.
 #[derive(Clone, Debug)]
@@ -167,8 +170,22 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                                 prefetch_line(values.add(LANES - 1));
                             }
                         };
-                        // Four terms are added among themselves first, so that a row is no chain of waiting sums.
                         let mut entry = ends[0];
+                        if ends[1] - entry > LONG_ROW {
+                            // Compensated sums of short pieces (Kahan 1965), which keep a hub's row exact to rounding.
+                            let mut lost = [T::default(); LANES];
+                            while entry + PIECE <= ends[1] {
+                                for operands in (entry..entry + PIECE).map(operands) {
+                                    (0..LANES).for_each(|lane| lost[lane] += term(operands, lane));
+                                }
+                                for (sum, lost) in sums.iter_mut().zip(&mut lost) {
+                                    let total = *sum + *lost;
+                                    (*sum, *lost) = (total, *lost - (total - *sum));
+                                }
+                                entry += PIECE;
+                            }
+                        }
+                        // Four terms are added among themselves first, so that a row is no chain of waiting sums.
                         while entry + 4 <= ends[1] {
                             if entry < hints_end {
                                 (entry..entry + 4).for_each(hint);
@@ -208,6 +225,14 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
 mod tests {
     use super::*;
     use crate::Block;
+
+    #[test]
+    fn a_long_row_of_like_terms_keeps_its_digits() {
+        let (length, mut sums) = (1_000_003, [0.0_f32; 4]);
+        let pattern = SparseRows::new(vec![0, length], vec![0; length]);
+        pattern.gather(0..1, &[0.1; 4], [], &mut sums, |_, _| 1.0, |_, sum, _, []| sum);
+        assert!(sums.iter().all(|sum| (sum / 100_000.3 - 1.0).abs() < 1e-6), "{sums:?}");
+    }
 
     #[test]
     fn the_kernel_equals_a_checked_loop_at_every_width() {

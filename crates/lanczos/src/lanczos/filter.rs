@@ -155,7 +155,7 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
             let projection = krylov.project()?;
             let lowest = self.eigenvalue(projection.values[0]);
             self.bottom = self.bottom.min(lowest);
-            let magnitude = self.top.abs().max(self.bottom.abs());
+            let magnitude = self.top.abs().max(self.bottom.abs()).max(self.polynomial.radius);
             self.top = self.top.max(self.bottom + NARROWEST * magnitude);
             if self.is_too_narrow() {
                 return Err(Error::NotConverged(*work));

@@ -61,6 +61,14 @@ impl<T: Real> Krylov<T> {
         krylov
     }
 
+    /// Makes the locked vectors orthonormal. Those of an earlier run are so only as far as they had converged, and what
+    /// a skewed basis leaves of a vector grows with every step.
+    pub fn straighten_locked(&mut self) -> Result<(), Error> {
+        let seed = self.next_seed();
+        orthogonal::orthonormalize(columns(&mut self.storage, self.length).subcols_mut(0, self.locked), &[], seed)
+            .map(drop)
+    }
+
     /// Forgets the basis and starts from random vectors, or from random mixtures of `guesses`.
     pub fn start(&mut self, guesses: Option<&Block>) -> Result<(), Error> {
         let seed = self.next_seed();

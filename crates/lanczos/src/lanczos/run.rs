@@ -82,6 +82,9 @@ impl Run<'_> {
         let free = dimension - self.locked.iter().map(|vectors| vectors.ncols()).sum::<usize>();
         let capacity = (2 * wanted + (8 * width).max(20)).min(free - 2 * width);
         let mut krylov = Krylov::new(dimension, &self.locked, width, capacity, options.seed ^ self.pass << 32);
+        if self.pass > 0 {
+            krylov.straighten_locked()?;
+        }
         transform.start(&mut krylov, wanted, options.start.filter(|_| self.pass == 0), work)?;
         let mut unchecked_steps = 0;
         loop {

@@ -113,3 +113,9 @@ fn failures_are_errors() {
     let lopsided = Matrix::new((2, 2), vec![0, 1, 1], vec![1], vec![1.0]);
     assert!(matches!(SymmetricMatrix::new(lopsided.view()), Err(Error::Invalid(_))));
 }
+
+#[test]
+fn the_zero_operator_has_zeros() {
+    check_both(&diagonal_operator(&[0.0; 620]), &[0.0]);
+    check_both(&diagonal_operator(&[0.0; 620]), &[0.0; 5]);
+}

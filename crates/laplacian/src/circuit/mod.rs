@@ -19,14 +19,12 @@ use faer::{Accum, MatMut, MatRef, Par, Side};
 use graph_core::{Graph, Span};
 use monitor::{Cancelled, Monitor, Progress};
 
-use crate::walk::is_thin;
-
 /// Columns of a front that are eliminated between two dense products.
 const PANEL: usize = 32;
 /// The multiplications of a factor that take as long as one iterative solve, for each entry of the graph.
 const MULTIPLICATIONS_PER_SOLVE: f64 = 400.0;
 /// A graph that is not thin is ordered only if it is this small, or has this many solves to make.
-const ALWAYS_ORDERED: f64 = 2e5;
+const ALWAYS_ORDERED: f64 = 2e4;
 const SOLVES_WORTH_ORDERING: usize = 64;
 const MOST_ORDERED: f64 = 1e7;
 /// Weights that span more than this cost an iterative solve its digits, so more is spent on avoiding it.
@@ -56,7 +54,7 @@ impl Circuit {
         let weights = || graph.weights().unwrap_or_default().iter().copied();
         let is_wide = weights().fold(0.0, f64::max) > WIDE_WEIGHTS * weights().fold(f64::INFINITY, f64::min);
         let is_promising = (solves >= SOLVES_WORTH_ORDERING || is_wide) && size <= MOST_ORDERED;
-        if !(is_thin(largest) || size <= ALWAYS_ORDERED || is_promising) {
+        if !(largest.has_small_separators() || size <= ALWAYS_ORDERED || is_promising) {
             return Ok(None);
         }
         monitor.phase("factoring");

@@ -7,7 +7,7 @@ use super::{Solver, factored};
 use crate::Error;
 use crate::inverse::{self, FactorPlan, Prepared};
 use crate::operator::Laplacian;
-use crate::pencil::Pencil;
+use crate::pencil::{Pencil, positions};
 
 /// The shift that makes a Laplacian definite, as a share of its norm: above rounding, and below what has digits.
 const SHIFT: f64 = 1e-12;
@@ -25,6 +25,16 @@ pub(super) struct Solved {
     pub reordered: Option<(Pencil<'static>, Vec<u32>)>,
     pub solver: &'static str,
     pub reason: String,
+}
+
+impl Solved {
+    /// With the rows of the vectors in the order of the pencil that was given.
+    pub fn in_given_order(mut self) -> Self {
+        if let Some((_, order)) = self.reordered.take() {
+            self.pairs.vectors = self.pairs.vectors.select_rows(&positions(&order));
+        }
+        self
+    }
 }
 
 pub(super) fn solve(pencil: &Pencil, span: &Span, solver: Solver, options: &Options) -> Result<Solved, Error> {
@@ -67,7 +77,7 @@ enum Attempt {
 fn automatic(pencil: &Pencil, span: &Span, options: &Options) -> Result<Solved, Error> {
     use Attempt::{CheapFactor, Filter};
     let too_small = "the wanted eigenvalues are too small or too close for a polynomial filter";
-    let (attempts, why_factor): (&[_], _) = if inverse::has_small_separators(span) && pencil.ground[0] == 0.0 {
+    let (attempts, why_factor): (&[_], _) = if span.has_small_separators() && pencil.ground[0] == 0.0 {
         let shape = format!("the graph is long and thin ({} levels of at most {} nodes)", span.depth, span.width);
         (&[CheapFactor, Filter(MULTIGRID_PAYS)], shape)
     } else if inverse::may_factor_well(&pencil.graph, span) {

@@ -3,6 +3,7 @@
 mod choice;
 mod factored;
 mod graded;
+mod leaves;
 mod options;
 mod rough;
 mod walk;
@@ -125,9 +126,8 @@ fn solve_component(
     options: &EigenOptions,
     monitor: &dyn Monitor,
 ) -> Result<Part, Error> {
-    let is_rough = rough::suits(graph, breadth_first, options);
     // A rough solve takes too few products to repay a copy in a better order.
-    let (nodes, pencil) = if is_rough && breadth_first.len() == graph.node_count() {
+    let (nodes, pencil) = if breadth_first.len() == graph.node_count() && rough::suits(graph, options) {
         (per_node(graph.node_count(), |node| node as u32), pencil_of(Cow::Borrowed(graph), options))
     } else {
         let nodes = graph.order_for_locality(breadth_first);
@@ -146,10 +146,11 @@ fn solve_component(
     };
     let tolerance = options.accuracy.tolerance(unit, pencil.upper_bound());
     let request = lanczos::Options { tolerance, seed: options.seed, monitor, ..lanczos::Options::new(count) };
-    let Solved { mut pairs, reordered, solver, reason } = match is_rough {
-        true => rough::solve(&pencil, &request)?,
-        false => choice::solve(&pencil, span, options.solver, &request)?,
+    let solve = |given: &Pencil| match rough::suits(&given.graph, options) {
+        true => rough::solve(given, &request),
+        false => choice::solve(given, span, options.solver, &request),
     };
+    let Solved { mut pairs, reordered, solver, reason } = leaves::solve(&pencil, count, solve)?;
     let (pencil, nodes) = match reordered {
         Some((pencil, order)) => (pencil, pick(&nodes, &order)),
         None => (pencil, nodes),

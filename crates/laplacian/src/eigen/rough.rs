@@ -6,14 +6,13 @@
 
 use graph_core::Graph;
 use lanczos::{Block, Convergence, Options, Progress, Subspace};
-use rayon::prelude::*;
 
 use super::choice::{self, Solved};
 use super::{Accuracy, EigenOptions, Solver};
 use crate::Error;
 use crate::inverse::{aggregate, has_hubs, is_treelike};
 use crate::operator::Laplacian;
-use crate::pencil::{Pencil, positions};
+use crate::pencil::Pencil;
 
 /// Smaller components are solved to a residual.
 const LEAST_ENTRIES: usize = 2_000_000;
@@ -31,16 +30,13 @@ const SETTLED: f64 = 0.08;
 const SETTLED_OF_TOP: f64 = 0.005;
 const MOST_ROUNDS: usize = 30;
 
-/// Whether a component is solved here.
-pub(super) fn suits(graph: &Graph, component: &[u32], options: &EigenOptions) -> bool {
-    let entries = || -> usize {
-        component.par_iter().with_min_len(1 << 14).map(|&node| graph.neighbors(node as usize).len()).sum()
-    };
+/// Whether a graph is solved here.
+pub(super) fn suits(graph: &Graph, options: &EigenOptions) -> bool {
     (options.accuracy, options.solver) == (Accuracy::Rough, Solver::Auto)
-        && component.len() > NODES_PER_VECTOR * width_for(options.count)
+        && graph.targets().len() >= LEAST_ENTRIES
+        && graph.node_count() > NODES_PER_VECTOR * width_for(options.count)
         // The exact factor of a road network costs no more, and contraction would swallow the twigs around hubs.
         && (options.regularization > 0.0 || !(is_treelike(graph) || has_hubs(graph)))
-        && entries() >= LEAST_ENTRIES
 }
 
 /// The wanted vectors and a few guards.
@@ -100,27 +96,19 @@ fn from_coarse(
     // A level with half the entries can afford a higher degree.
     let is_cheap = 2 * coarse.graph.edge_count() < pencil.graph.edge_count();
     let coarse_degree = if is_cheap { 3 * degree / 2 } else { degree };
-    let Subspace { values, mut vectors, .. } =
+    let Subspace { values, vectors, .. } =
         from_coarse(&Laplacian::new(&coarse), &coarse, coarse_degree, options, work)?;
 
     options.monitor.phase("eigenpairs");
     options.monitor.progress(Progress::default())?;
-    vectors.scale_rows(|group| coarse.mass[group].sqrt().recip());
-    drop(coarse);
-    vectors = vectors.select_rows(&groups);
-    vectors.scale_rows(|node| pencil.mass[node].sqrt());
-    let mut subspace = Subspace::new(values, vectors);
+    let mut subspace = Subspace::new(values, pencil.spread(&coarse.mass, &groups, &vectors));
+    drop((coarse, vectors));
     subspace.filter(operator, pencil.null_vector().as_ref(), degree, work)?;
     Ok(subspace)
 }
 
 fn solve_coarsest(pencil: &Pencil, options: &Options, work: &mut Convergence) -> Result<Subspace, Error> {
-    let Solved { pairs, reordered, .. } =
-        choice::solve(pencil, &pencil.graph.traverse().spans[0], Solver::Auto, options)?;
+    let pairs = choice::solve(pencil, &pencil.graph.traverse().spans[0], Solver::Auto, options)?.in_given_order().pairs;
     work.include(&pairs.convergence);
-    let vectors = match reordered {
-        Some((_, order)) => pairs.vectors.select_rows(&positions(&order)),
-        None => pairs.vectors,
-    };
-    Ok(Subspace::new(pairs.values, vectors))
+    Ok(Subspace::new(pairs.values, pairs.vectors))
 }

@@ -195,11 +195,6 @@ fn with_scratch<T: Default>(store: &Mutex<Vec<T>>, count: usize, work: impl FnOn
     exchange(scratch);
 }
 
-/// Whether breadth-first levels show the small separators of a road network or a flat mesh, whose factor is sparse.
-pub(crate) fn has_small_separators(span: &Span) -> bool {
-    span.width.pow(2) <= 30 * span.nodes.len() && span.depth >= 20
-}
-
 /// Whether a factor is likely to be cheap. The widest level of a mesh shows its cost, but trees and graphs with hubs have
 /// wide levels whatever their fill.
 pub(crate) fn may_factor_well(graph: &Graph, span: &Span) -> bool {

@@ -124,3 +124,26 @@ fn a_tight_cluster_of_eigenvalues_keeps_six_digits() {
         }
     }
 }
+
+#[test]
+fn graphs_of_mostly_leaves_agree_with_a_dense_solve() {
+    let core = random(110, 150, 110, 1.0, 3);
+    // Of each hub's leaves most are alike. With 90 pairs, those in which leaves cancel are wanted too.
+    let leaves = (110..460).map(|leaf| (leaf % 5, leaf, if leaf % 7 == 0 { 0.3 } else { 1.0 }));
+    let (ends, weights): (Vec<_>, Vec<_>) =
+        edges(&core).chain(leaves).map(|(u, v, w)| ([u as u32, v as u32], w)).unzip();
+    let graph = Graph::from_weighted_edges(460, &ends, &weights).unwrap();
+    for (count, regularization) in [(6, 0.0), (6, 0.4), (90, 0.0)] {
+        check(&graph, count, regularization, 0);
+    }
+}
+
+#[test]
+fn many_close_values_at_a_loose_tolerance_stay_within_it() {
+    let planted =
+        graph_core::generate::PlantedPartition { nodes: 12_000, groups: 40, degree: 10.0, ..Default::default() };
+    let graph = planted.generate().unwrap().0;
+    let solve = |accuracy| eigenpairs(&graph, &EigenOptions { accuracy, ..EigenOptions::new(41) }, &Silent).unwrap();
+    let (loose, tight) = (solve(Accuracy::Relative(0.1)).values, solve(Accuracy::default()).values);
+    assert!(loose.iter().zip(&tight).all(|(loose, exact)| (loose - exact).abs() <= 0.1 * tight[40]));
+}
