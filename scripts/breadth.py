@@ -16,7 +16,7 @@ from harness.solvers import SCRIPTS
 
 INTERFACES = ("binary", "library", "python", "peer")
 # A peer is stopped once it has taken so many times as long as eigencut, and so many seconds more.
-PEER_FACTOR, PEER_GRACE_S = 5, 0.5
+PEER_FACTOR, PEER_GRACE_S = 3, 0.5
 
 
 def measure(job: Job, programs: Path, interfaces: Sequence[str], limit_s: float) -> dict[str, Timing]:

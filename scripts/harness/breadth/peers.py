@@ -74,7 +74,9 @@ def _main_component(given: Input) -> Any:
 
 _SPECTRAL_CLUSTERING = Peer(
     "SpectralClustering",
-    lambda given: cluster.SpectralClustering(given.groups, affinity=_affinity(given), n_jobs=-1).fit_predict(given.data),
+    lambda given: cluster.SpectralClustering(given.groups, affinity=_affinity(given), n_jobs=-1).fit_predict(
+        given.data
+    ),
 )
 _EIGSH = Peer("eigsh", lambda given: _arpack(given, given.groups, "LA"))
 _CG = Peer("cg", _resistances)
@@ -104,7 +106,8 @@ PEERS = {
     "cluster dhillon": Peer(
         "SpectralCoclustering", lambda given: cluster.SpectralCoclustering(given.groups).fit(given.data).row_labels_
     ),
-    "embed diffusion": Peer("eigsh", lambda given: _arpack(given, 3, "LM")),
+    # The constant vector, two coordinates, and the first one left out, which sets the time.
+    "embed diffusion": Peer("eigsh", lambda given: _arpack(given, 4, "LM")),
     "embed eigenmap": Peer(
         "SpectralEmbedding",
         lambda given: manifold.SpectralEmbedding(affinity=_affinity(given), n_neighbors=10, n_jobs=-1).fit(given.data),
