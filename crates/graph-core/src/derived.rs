@@ -18,7 +18,12 @@ pub struct Groups {
 impl Groups {
     /// Groups the nodes by their label. Every label must be below `count`.
     pub fn new(labels: &[u32], count: usize) -> Self {
-        let (members, starts) = group_by(0..labels.len() as u32, count, |node| labels[node as usize] as usize);
+        Self::in_order(0..labels.len() as u32, labels, count)
+    }
+
+    /// [`new`](Self::new), with the members of each group in the order of `nodes`.
+    pub fn in_order(nodes: impl Iterator<Item = u32> + Clone, labels: &[u32], count: usize) -> Self {
+        let (members, starts) = group_by(nodes, count, |node| labels[node as usize] as usize);
         Self { starts, members }
     }
 
@@ -32,7 +37,7 @@ impl Groups {
         (self.starts, self.members)
     }
 
-    /// The nodes of one group, ascending.
+    /// The nodes of one group, ascending unless another order was given.
     #[inline]
     pub fn members(&self, group: usize) -> &[u32] {
         &self.members[self.starts[group]..self.starts[group + 1]]

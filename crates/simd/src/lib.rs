@@ -5,7 +5,7 @@ use pulp::{Arch, Simd, WithSimd};
 /// The bytes that the processor loads at once.
 pub const CACHE_LINE: usize = 64;
 /// Random reads within more bytes than this mostly miss the cache, and are worth a prefetch.
-pub const CACHED_BYTES: usize = 1 << 23;
+pub const CACHED_BYTES: usize = 12 << 20;
 
 /// Runs a closure under run-time dispatch. It and whatever it calls must be `#[inline(always)]`.
 ///

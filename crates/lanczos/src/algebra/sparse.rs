@@ -26,6 +26,8 @@ pub struct SparseRows<'a> {
     indices: Cow<'a, [u32]>,
     /// One more than the largest index.
     reach: usize,
+    /// The rows with more than `LONG_ROW` entries, ascending.
+    long_rows: Vec<usize>,
 }
 
 impl<'a> SparseRows<'a> {
@@ -37,7 +39,8 @@ impl<'a> SparseRows<'a> {
         let (offsets, indices) = (offsets.into(), indices.into());
         assert!(offsets.is_sorted() && offsets.last() == Some(&indices.len()), "malformed offsets");
         let largest = indices.par_chunks(1 << 16).map(|chunk| chunk.iter().fold(0, |a, &b| b.max(a))).max();
-        Self { offsets, indices, reach: largest.map_or(0, |index| index as usize + 1) }
+        let long_rows = (0..offsets.len() - 1).filter(|&row| offsets[row + 1] - offsets[row] > LONG_ROW).collect();
+        Self { offsets, indices, reach: largest.map_or(0, |index| index as usize + 1), long_rows }
     }
 
     /// The number of rows.
@@ -100,15 +103,17 @@ impl<'a> SparseRows<'a> {
         assert!(source.len() / width >= self.reach, "the source has too few rows");
         let offsets = &self.offsets[rows.start..=rows.end];
         let mut job = Job { offsets, indices: &self.indices, first_row: rows.start, width, source, extras, target };
-        // A block that is one strip wide gets its stride as a constant.
+        // The usual case, one strip of short rows from the cache, gets a loop that provides for nothing else.
+        let next_long = self.long_rows.get(self.long_rows.partition_point(|&row| row < rows.start));
+        let is_usual = size_of_val(source) <= CACHED_BYTES && next_long.is_none_or(|&row| row >= rows.end);
         macro_rules! strips {
             ($($lanes:literal)*) => {
-                $(if width == $lanes {
-                    return job.strip::<$lanes, $lanes>(0, weight, finish);
+                $(if is_usual && width == $lanes {
+                    return job.strip::<$lanes, true>(0, weight, finish);
                 })*
                 let mut column = 0;
                 $(while width - column >= $lanes {
-                    job.strip::<$lanes, 0>(column, weight, finish);
+                    job.strip::<$lanes, false>(column, weight, finish);
                     column += $lanes;
                 })*
             };
@@ -129,15 +134,15 @@ struct Job<'a, T, const EXTRAS: usize> {
 }
 
 impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
-    /// Does `LANES` columns from `column` on, in registers. `WIDTH` is the block's width, or 0.
+    /// Does `LANES` columns from `column` on, in registers. In the `USUAL` case those are all.
     #[inline(never)]
-    fn strip<const LANES: usize, const WIDTH: usize>(
+    fn strip<const LANES: usize, const USUAL: bool>(
         &mut self,
         column: usize,
         weight: impl Fn(usize, usize) -> T,
         finish: impl Fn(usize, T, T, [T; EXTRAS]) -> T,
     ) {
-        assert!(column + LANES <= self.width && (WIDTH == 0 || WIDTH == self.width));
+        assert!(column + LANES <= self.width && (!USUAL || LANES == self.width));
         let Self { offsets, indices, first_row, width, .. } = *self;
         let (source, extras) = (self.source[column..].as_ptr(), self.extras.map(|extra| extra[column..].as_ptr()));
         let target = self.target[column..].as_mut_ptr();
@@ -149,7 +154,7 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                 // Moved into locals, which the compiler knows that no store to the target can change.
                 let (weight, finish, source, extras, target, hints_end) =
                     (weight, finish, source, extras, target, hints_end);
-                let (indices, first_row, width) = (indices, first_row, if WIDTH == 0 { width } else { WIDTH });
+                let (indices, first_row, width) = (indices, first_row, if USUAL { LANES } else { width });
                 // SAFETY: `SparseRows::new` checked that no offset exceeds the number of indices. `gather_serial`
                 // checked that the source has a row for every index, and that the target and the extras have one for
                 // every pair of offsets. The strip lies inside a row, and hints end before the indices do.
@@ -166,12 +171,12 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                             (0..LANES)
                                 .step_by(CACHE_LINE / size_of::<T>())
                                 .for_each(|lane| prefetch_line(values.add(lane)));
-                            if WIDTH == 0 {
+                            if width != LANES {
                                 prefetch_line(values.add(LANES - 1));
                             }
                         };
                         let mut entry = ends[0];
-                        if ends[1] - entry > LONG_ROW {
+                        if !USUAL && ends[1] - entry > LONG_ROW {
                             // Compensated sums of short pieces (Kahan 1965), which keep a hub's row exact to rounding.
                             let mut lost = [T::default(); LANES];
                             while entry + PIECE <= ends[1] {
@@ -187,7 +192,7 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                         }
                         // Four terms are added among themselves first, so that a row is no chain of waiting sums.
                         while entry + 4 <= ends[1] {
-                            if entry < hints_end {
+                            if !USUAL && entry < hints_end {
                                 (entry..entry + 4).for_each(hint);
                             }
                             let (a, b) = (operands(entry), operands(entry + 1));
@@ -198,7 +203,7 @@ impl<T: Real, const EXTRAS: usize> Job<'_, T, EXTRAS> {
                             entry += 4;
                         }
                         for entry in entry..ends[1].min(entry + 3) {
-                            if entry < hints_end {
+                            if !USUAL && entry < hints_end {
                                 hint(entry);
                             }
                             let last = operands(entry);
@@ -232,6 +237,19 @@ mod tests {
         let pattern = SparseRows::new(vec![0, length], vec![0; length]);
         pattern.gather(0..1, &[0.1; 4], [], &mut sums, |_, _| 1.0, |_, sum, _, []| sum);
         assert!(sums.iter().all(|sum| (sum / 100_000.3 - 1.0).abs() < 1e-6), "{sums:?}");
+    }
+
+    #[test]
+    fn a_source_beyond_the_cache_gives_the_same_sums() {
+        let (rows, source) = (500, Block::<f32>::random(CACHED_BYTES / 64 + 1, 16, 1));
+        let indices: Vec<_> = (0..7 * rows as u32).map(|entry| entry * 31 % 1000).collect();
+        let pattern = SparseRows::new((0..=rows).map(|row| 7 * row).collect::<Vec<_>>(), indices);
+        let [far, near] = [source.as_slice(), &source.as_slice()[..16_000]].map(|source| {
+            let mut sums = vec![0.0; 16 * rows];
+            pattern.gather(0..rows, source, [], &mut sums, |_, _| 1.0, |_, sum, _, []| sum);
+            sums
+        });
+        assert_eq!(far, near);
     }
 
     #[test]

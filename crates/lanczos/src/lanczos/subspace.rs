@@ -10,6 +10,8 @@ use crate::{Block, Convergence, Eigenpairs, Error, Operator, ritz};
 
 /// The logarithm of the least damping above the cut-off, which sets how low a cut-off a degree allows.
 const LEAST_GAIN: f64 = 3.0;
+/// The logarithm of the gain in one round that settles a vector.
+const SETTLING_GAIN: f64 = 6.0;
 /// The cut-off stays below this share of the spectrum.
 const HIGHEST_CUTOFF: f64 = 0.75;
 
@@ -19,13 +21,15 @@ pub struct Subspace {
     pub values: Vec<f64>,
     /// One column a value. They are orthonormal after a round.
     pub vectors: Block,
+    /// The leading vectors that a round has lifted so far above the rest of the spectrum that they need no other.
+    settled: usize,
     panels: Panels<f32>,
 }
 
 impl Subspace {
     /// A start from these vectors, and a guess of the eigenvalue of each.
     pub fn new(values: Vec<f64>, vectors: Block) -> Self {
-        Self { values, vectors, panels: Panels::default() }
+        Self { values, vectors, settled: 0, panels: Panels::default() }
     }
 
     /// One round: damps the spectrum above the last value by a polynomial of at most this degree, and takes the Ritz
@@ -44,13 +48,19 @@ impl Subspace {
         let lowest_cutoff = top * (LEAST_GAIN / (2 * degree) as f64).powi(2);
         let cutoff = self.values[self.values.len() - 1].max(lowest_cutoff).min(HIGHEST_CUTOFF * top);
         let shape = Chebyshev::new(cutoff, top, 1);
-        let steps = Chebyshev { degree: degree.min((LOCKED_GAIN / shape.growth(0.0)) as usize), ..shape }.steps();
+        let filter = Chebyshev { degree: degree.min((LOCKED_GAIN / shape.growth(0.0)) as usize), ..shape };
+        let open = self.vectors.view_mut().get_mut(.., self.settled..);
+        (work.iterations, work.products) = (work.iterations + 1, work.products + filter.degree * open.ncols());
         match operator.single_precision() {
-            Some(single) => self.panels.run(single, &steps, None, self.vectors.view_mut()),
-            None => Panels::default().run(&DoublePrecision(operator), &steps, None, self.vectors.view_mut()),
+            Some(single) => self.panels.run(single, &filter.steps(), None, open),
+            None => Panels::default().run(&DoublePrecision(operator), &filter.steps(), None, open),
         }
-        (work.iterations, work.products) = (work.iterations + 1, work.products + steps.len() * self.values.len());
-        self.values = ritz::rotate(operator, &mut self.vectors, locked, work)?;
+        let before = std::mem::replace(&mut self.values, ritz::rotate(operator, &mut self.vectors, locked, work)?);
+        // A vector counts if it was well below the cut-off already, and so mostly made of what the round amplified.
+        let is_settled = |(now, before): &(&f64, f64)| {
+            *before < 0.95 * cutoff && filter.degree as f64 * filter.growth(**now) >= SETTLING_GAIN
+        };
+        self.settled = self.settled.max(self.values.iter().zip(before).take_while(is_settled).count());
         Ok(())
     }
 

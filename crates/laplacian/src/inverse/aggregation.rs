@@ -39,6 +39,9 @@ pub(crate) fn aggregate(graph: &Graph) -> (Vec<u32>, usize) {
     let (mut sizes, mut isolated) = (vec![0u32; nodes], None);
     groups.iter().filter(|&&group| group != FREE).for_each(|&group| sizes[group as usize] += 1);
     for node in 0..nodes {
+        if groups.get(node + 8) == Some(&FREE) {
+            graph.prefetch_neighbors(node + 8, &groups);
+        }
         if groups[node] != FREE {
             continue;
         }
