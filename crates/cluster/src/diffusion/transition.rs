@@ -18,7 +18,7 @@ use super::{EmbedOptions, Map, Way};
 use crate::Error;
 
 /// The cost of following one edge outside a block.
-const VISIT_COST: f64 = 12.0;
+const VISIT_COST: f64 = 40.0;
 /// The passes over a block before and after its products, in products.
 const OVERHEAD: f64 = 4.0;
 /// The products for each mode of an iterative solve, and the cost of a dense one over the cube of its size.

@@ -26,6 +26,8 @@ const GUESS_SAFETY: f64 = 4.0;
 const FIRST_DEGREE: usize = 6;
 /// From this degree on, a sharper filter does not win back the basis that it throws away.
 const RETUNE_BELOW: usize = 14;
+/// The ratio of the filter's values across a gap that makes it sharp enough.
+const GAP_GAIN: f64 = 3.0;
 /// Past this, orthogonalisation is already a small part of a step.
 const MOST_DEGREE: f64 = 100.0;
 /// The spectrum is taken to span at least this share of its distance from zero.
@@ -80,6 +82,15 @@ impl<'a, T: Real> Filter<'a, T> {
     /// Whether an eigenvalue lower than expected has turned up, and drowns the others.
     fn is_too_steep(&self, projection: &Projection) -> bool {
         self.polynomial.degree > 1 && projection.values[0] > LOCKED_GAIN.exp()
+    }
+
+    /// Whether a gap soon after the wanted eigenvalues lets this filter part them from the rest as well as a sharper one.
+    fn ends_at_a_gap(&self, Projection { values, residuals, .. }: &Projection, wanted: usize) -> bool {
+        let mut ends = wanted..values.len().min(wanted + 2 * super::block_width(wanted));
+        self.polynomial.degree > 1
+            && ends.any(|end| {
+                values[end - 1] > GAP_GAIN * values[end].max(1.0) && residuals[end - 1] < 0.3 * values[end - 1]
+            })
     }
 
     /// The filter for eigenvalues from `lowest` to `wanted_end`.
@@ -227,7 +238,9 @@ impl<T: Real> Transform<T> for Filter<'_, T> {
         self.wanted_end = self.eigenvalue(last);
         self.check_outlook(self.wanted_end, wanted, work)?;
         let better = self.design(lowest);
-        let changed = better.degree >= 3 * degree && degree < RETUNE_BELOW || self.is_too_steep(projection);
+        let is_too_blunt =
+            better.degree >= 3 * degree && degree < RETUNE_BELOW && !self.ends_at_a_gap(projection, wanted);
+        let changed = is_too_blunt || self.is_too_steep(projection);
         if changed {
             self.polynomial = better;
         }

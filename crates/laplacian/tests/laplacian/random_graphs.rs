@@ -147,3 +147,10 @@ fn many_close_values_at_a_loose_tolerance_stay_within_it() {
     let (loose, tight) = (solve(Accuracy::Relative(0.1)).values, solve(Accuracy::default()).values);
     assert!(loose.iter().zip(&tight).all(|(loose, exact)| (loose - exact).abs() <= 0.1 * tight[40]));
 }
+
+#[test]
+fn a_gap_after_the_wanted_values_spares_a_sharper_filter() {
+    let planted = graph_core::generate::PlantedPartition { degree: 10.0, ..Default::default() };
+    let spectrum = eigenpairs(&planted.generate().unwrap().0, &EigenOptions::new(planted.groups), &Silent).unwrap();
+    assert!(spectrum.solves[0].convergence.products < 500);
+}
