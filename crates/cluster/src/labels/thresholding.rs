@@ -15,6 +15,8 @@ const TIME: f64 = 10.0;
 /// The prices are adjusted at most so many times a round, until the sizes err by this share of all nodes.
 const ADJUSTMENTS: usize = 20;
 const SIZE_TOLERANCE: f64 = 2e-3;
+/// Nodes with equal scores, such as the leaves of a hub, move only together, and no price may fit them.
+const IDLE_ADJUSTMENTS: usize = 3;
 /// All classes move at once, so each goes only part of the way.
 const DAMPING: f64 = 0.6;
 
@@ -38,13 +40,18 @@ pub(super) fn poisson_mbo(problem: &Problem, options: &LabelOptions) -> Result<L
 
 /// Gives each node its class of highest score less price, at prices that bring the classes to their shares.
 fn hold_to_shares(problem: &Problem, scores: &Block, shares: &[f64], prices: &mut [f64], labels: &mut Vec<u32>) {
-    let nodes = problem.len();
+    let (nodes, mut least_error, mut idle) = (problem.len(), f64::INFINITY, 0);
     for adjustment in 0..=ADJUSTMENTS {
         let gain = |node: usize, class: usize| scores.row(node)[class] - prices[class];
         *labels = problem.best_of_all(gain);
         let mut excess: Vec<_> = shares.iter().map(|share| -share * nodes as f64).collect();
         labels.iter().for_each(|&label| excess[label as usize] += 1.0);
-        if adjustment == ADJUSTMENTS || excess.iter().all(|off| off.abs() <= (SIZE_TOLERANCE * nodes as f64).max(1.0)) {
+        let error: f64 = excess.iter().map(|off| off.abs()).sum();
+        (least_error, idle) = if error < 0.99 * least_error { (error, 0) } else { (least_error, idle + 1) };
+        if adjustment == ADJUSTMENTS
+            || idle == IDLE_ADJUSTMENTS
+            || excess.iter().all(|off| off.abs() <= (SIZE_TOLERANCE * nodes as f64).max(1.0))
+        {
             break;
         }
         // How much a class's price must change for a node to leave it, or to join it.

@@ -20,6 +20,8 @@ const START_RANK: usize = 3;
 const MOST_PASSES: usize = 2000;
 /// Passes end when the constraint holds to this, and the objective moves by less than this share.
 const TOLERANCE: f64 = 1e-3;
+/// They also end after so many that bring the constraint no nearer, as around a hub that holds half of the volume.
+const IDLE_PASSES: usize = 40;
 /// The weight of the squared constraint, against an objective of at most 1.
 const PENALTY: f64 = 0.5;
 const DIRECTIONS: usize = 12;
@@ -64,7 +66,7 @@ fn relax(job: Job) -> Result<Vec<Vector>, Error> {
     // Σ dᵢyᵢ / vol(V), and its multiplier.
     let (mut centre, mut multiplier) = ([0.0; RANK], [0.0; RANK]);
     places.iter().zip(&degrees).for_each(|(place, degree)| add(&mut centre, degree / volume, place));
-    let mut previous = f64::INFINITY;
+    let (mut previous, mut least_violation, mut idle) = (f64::INFINITY, f64::INFINITY, 0);
     for _ in 0..MOST_PASSES {
         job.monitor.progress(Progress::default())?;
         let mut objective = 0.0;
@@ -80,7 +82,14 @@ fn relax(job: Job) -> Result<Vec<Vector>, Error> {
             objective += degree / volume * (1.0 - dot(&mean, &places[node]));
         }
         add(&mut multiplier, PENALTY / 2.0, &centre);
-        if dot(&centre, &centre).sqrt() <= TOLERANCE && (previous - objective).abs() <= TOLERANCE * objective + 1e-12 {
+        let violation = dot(&centre, &centre).sqrt();
+        idle += 1;
+        if violation <= TOLERANCE.max(0.9 * least_violation) {
+            (least_violation, idle) = (violation, 0);
+        }
+        if idle == IDLE_PASSES
+            || violation <= TOLERANCE && (previous - objective).abs() <= TOLERANCE * objective + 1e-12
+        {
             break;
         }
         previous = objective;

@@ -39,6 +39,8 @@ pub use table::Neighbors;
 pub const MAX_ENTRIES: usize = 1_000_000_000;
 /// Up to this many points, measuring the recall would cost about as much as an exact search.
 const MOST_POINTS_ALWAYS_EXACT: usize = 8192;
+/// In more dimensions, an approximate search is several times faster than the tree.
+const QUICK_TREE: usize = 6;
 
 /// How the distance between two points is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames)]
@@ -171,12 +173,13 @@ pub(crate) fn search(
     let others = space.len().saturating_sub(usize::from(!space.has_guests()));
     let goal = Goal { count: goal.count.map(|count| count.min(others)), ..goal };
     check_size(space.askers().len(), goal.count.unwrap_or(0))?;
-    let (lists, method, recall) = if space.dimensions() <= tree::MOST_DIMENSIONS {
+    let is_large = space.len().min(space.askers().len()) > MOST_POINTS_ALWAYS_EXACT;
+    let may_miss = options.recall < 1.0 && goal.count.is_some() && is_large;
+    let (lists, method, recall) = if space.dimensions() <= if may_miss { QUICK_TREE } else { tree::MOST_DIMENSIONS } {
         (tree::search(space, goal, monitor)?, SearchMethod::KdTree, None)
     } else if space.len() < 2 || space.dimensions() > cells::MOST_DIMENSIONS || inverted::is_cheaper(space) {
         (inverted::search(space, goal, monitor)?, SearchMethod::InvertedIndex, None)
     } else {
-        let may_miss = options.recall < 1.0 && space.len().min(space.askers().len()) > MOST_POINTS_ALWAYS_EXACT;
         match cells::search(space, goal, may_miss, options, monitor)? {
             (lists, None) => (lists, SearchMethod::AllCells, None),
             (lists, recall) => (lists, SearchMethod::NearCells, recall),

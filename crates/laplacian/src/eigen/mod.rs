@@ -112,8 +112,8 @@ fn solve(graph: &Graph, options: &EigenOptions, with_vectors: bool, monitor: &dy
             let rest = chosen.iter().map(|&(part, column)| each(&parts[part].pairs)[column]);
             std::iter::repeat_n(0.0, count - chosen.len()).chain(rest).collect()
         };
-        let vectors = if with_vectors { gather_vectors(&parts, &chosen, nodes, count) } else { Block::zeros(nodes, 0) };
         let (values, residuals) = (after_zeros(|pairs| &pairs.values), after_zeros(|pairs| &pairs.residuals));
+        let vectors = if with_vectors { gather_vectors(parts, &chosen, nodes, count) } else { Block::zeros(nodes, 0) };
         Ok(Spectrum { values, vectors, residuals, solves })
     })
 }
@@ -203,14 +203,21 @@ fn lowest(parts: &[Part], count: usize) -> Vec<(usize, usize)> {
 }
 
 /// The null vectors and then the chosen ones, in the graph's own order of nodes.
-fn gather_vectors(parts: &[Part], chosen: &[(usize, usize)], nodes: usize, count: usize) -> Block {
+fn gather_vectors(mut parts: Vec<Part>, chosen: &[(usize, usize)], nodes: usize, count: usize) -> Block {
     let signs: Vec<_> = parts.iter().map(|part| part.pairs.vectors.column_signs()).collect();
+    if let [Part { nodes: order, null_vector: None, pairs, .. }] = &mut parts[..]
+        && order.is_sorted()
+        && pairs.values.is_sorted()
+    {
+        pairs.vectors.for_each_row(|_, row| row.iter_mut().zip(&signs[0]).for_each(|(entry, sign)| *entry *= sign));
+        return std::mem::take(&mut pairs.vectors);
+    }
     let mut moves = vec![Vec::new(); parts.len()];
     for (target, &(part, column)) in (count - chosen.len()..).zip(chosen) {
         moves[part].push((column, target, signs[part][column]));
     }
     let mut homes = vec![(NO_PART, 0); nodes];
-    for (index, part) in (0..).zip(parts) {
+    for (index, part) in (0..).zip(&parts) {
         (0u32..).zip(&part.nodes).for_each(|(row, &node)| homes[node as usize] = (index, row));
     }
     let mut vectors = Block::zeros(nodes, count);
