@@ -16,6 +16,7 @@ const STRONGEST: f64 = 1e-3;
 const WEAKEST: f64 = 1e-9;
 
 /// The squared distance between two points.
+#[inline]
 pub(crate) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
 }

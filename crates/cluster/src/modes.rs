@@ -4,6 +4,7 @@ use graph_core::Graph;
 use graph_core::points::Points;
 use laplacian::{Accuracy, Block, EigenOptions, Kind, Spectrum};
 use monitor::Monitor;
+use rayon::prelude::*;
 
 use crate::rounding::Embedding;
 use crate::{ClusterOptions, Error, Tally};
@@ -126,10 +127,24 @@ impl Modes {
         })
     }
 
+    /// The nodes at which the first `count` vectors all but vanish.
+    pub fn unseen_nodes(&self, graph: &Graph, count: usize) -> Vec<u32> {
+        let masses = self.masses(graph);
+        let total: f64 = masses.iter().sum();
+        // A row of indicators has a squared length of at least its node's share of the mass.
+        let is_unseen = |&node: &usize| {
+            self.spectrum.vectors.row(node).iter().take(count).map(|x| x * x).sum::<f64>() < 0.05 * masses[node] / total
+        };
+        (0..masses.len()).into_par_iter().with_min_len(1 << 14).filter(is_unseen).map(|node| node as u32).collect()
+    }
+
     /// The mass of each node. An isolated node, which has none, counts as 1.
     pub fn masses(&self, graph: &Graph) -> Vec<f64> {
-        let masses = graph.degrees().into_iter().map(|degree| self.form.mass(Tally::node(degree)));
-        masses.map(|mass| if mass > 0.0 { mass } else { 1.0 }).collect()
+        let nodes = (0..graph.node_count()).into_par_iter().with_min_len(1 << 14);
+        nodes
+            .map(|node| self.form.mass(Tally::node(graph.degree(node))))
+            .map(|mass| if mass > 0.0 { mass } else { 1.0 })
+            .collect()
     }
 }
 

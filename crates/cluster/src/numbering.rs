@@ -1,9 +1,9 @@
 //! Bookkeeping on lists of labels.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
-use graph_core::Groups;
+use graph_core::{Graph, Groups};
 
 /// The label of a node that is in no cluster.
 pub const UNCLUSTERED: u32 = graph_core::NO_GROUP;
@@ -27,6 +27,26 @@ pub(crate) fn fill_empty(labels: &mut [u32], count: usize) {
         let mut donor = largest.peek_mut().expect("there is a cluster");
         donor.0 -= 1;
         labels[groups.members(donor.1)[donor.0] as usize] = empty as u32;
+    }
+}
+
+/// Gives each of the `heirs` the label of the nearest other node. One that reaches no other keeps its own.
+pub(crate) fn inherit(graph: &Graph, labels: &mut [u32], heirs: &[u32]) {
+    let mut waits = vec![false; labels.len()];
+    heirs.iter().for_each(|&node| waits[node as usize] = true);
+    let around = heirs.iter().flat_map(|&node| graph.neighbors(node as usize)).copied();
+    let mut queue: VecDeque<_> = around.filter(|&node| !waits[node as usize]).collect();
+    let mut is_done = vec![false; labels.len()];
+    while let Some(node) = queue.pop_front() {
+        if std::mem::replace(&mut is_done[node as usize], true) {
+            continue;
+        }
+        for &other in graph.neighbors(node as usize) {
+            if std::mem::take(&mut waits[other as usize]) {
+                labels[other as usize] = labels[node as usize];
+                queue.push_back(other);
+            }
+        }
     }
 }
 

@@ -12,6 +12,13 @@ use crate::modes::Job;
 use crate::numbering::number_by_size;
 use crate::{ClusterOptions, Clustering, Counts, Error, Evidence, Method, Partition, Scores, bridges};
 
+/// Edges are light if they average under this share of the mean weight.
+const LIGHT: f64 = 0.1;
+/// The least share of the nodes in a light region, and of the mean cluster in one that is no twig.
+const LEAST_REGION: f64 = 0.05;
+/// The nodes that are looked at for a light region.
+const SAMPLE: usize = 4096;
+
 /// Clusters a graph.
 ///
 /// With the default method, the nodes of small loose components get [`UNCLUSTERED`](crate::UNCLUSTERED).
@@ -62,6 +69,13 @@ fn run(job: Job) -> Result<Clustering, Error> {
     check_counts(options, graph.node_count(), 1..=usize::MAX)?;
     monitor.phase("components");
     let fragments = Fragments::find(graph, options, points.is_some());
+    // The default's regularisation follows the mean degree, and would drown a region whose weights are far lighter.
+    if options.method == Method::Auto && !(job.is_geometric || fragments.is_thin) && has_light_region(graph) {
+        let plain = run_without(Job { is_geometric: true, ..job }, &fragments)?;
+        if plain.partitions.iter().all(is_clear_without_twigs) {
+            return Ok(plain);
+        }
+    }
     let found = run_without(job, &fragments)?;
     // If the rest does not divide, the largest fragments are the missing clusters after all.
     if let [partition] = &found.partitions[..]
@@ -74,6 +88,28 @@ fn run(job: Job) -> Result<Clustering, Error> {
         return run_without(job, &fewer);
     }
     Ok(found)
+}
+
+/// Whether many nodes lie among neighbours whose edges are light.
+fn has_light_region(graph: &Graph) -> bool {
+    if graph.weights().is_none() {
+        return false;
+    }
+    let degrees = graph.degrees();
+    let light = LIGHT * degrees.iter().sum::<f64>() / graph.targets().len() as f64;
+    let is_light = |&other: &u32| degrees[other as usize] < light * graph.neighbors(other as usize).len() as f64;
+    let sample = (0..degrees.len()).step_by(degrees.len().div_ceil(SAMPLE));
+    let is_inside = |&node: &usize| {
+        2 * graph.neighbors(node).iter().filter(|other| is_light(other)).count() > graph.neighbors(node).len()
+    };
+    sample.clone().filter(is_inside).count() as f64 >= LEAST_REGION * sample.count() as f64
+}
+
+fn is_clear_without_twigs(Partition { sizes, evidence, .. }: &Partition) -> bool {
+    let mean = sizes.iter().sum::<usize>() as f64 / sizes.len() as f64;
+    sizes.len() > 1
+        && sizes[sizes.len() - 1] as f64 >= LEAST_REGION * mean
+        && evidence.fit.is_some_and(|fit| fit.is_clear())
 }
 
 fn check_counts(options: &ClusterOptions, nodes: usize, sizes: RangeInclusive<usize>) -> Result<(), Error> {

@@ -30,7 +30,7 @@ mod text;
 mod texts;
 
 pub use error::Error;
-pub use graph::{GraphFormat, GraphOptions, LoadedGraph, NegativeWeights, read_graph};
+pub use graph::{END_NAMES, GraphFormat, GraphOptions, LoadedGraph, NegativeWeights, read_graph};
 pub use ids::NodeIds;
 pub use memory::{Job, OutOfMemory, require_memory};
 pub use neighbor_lists::read_neighbors;

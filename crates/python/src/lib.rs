@@ -28,5 +28,7 @@ mod _core {
     use crate::tasks::{distances, embed, find_clusters, graph_for_method, kmeans, label, local_cluster, pseudotime};
 
     #[pymodule_export]
+    const END_NAMES: [[&str; 2]; formats::END_NAMES.len()] = formats::END_NAMES;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -174,3 +174,31 @@ def test_a_job_beyond_any_memory_is_refused():
         eigencut.Graph.from_points(np.zeros((size, 1)), size - 1)
     with pytest.raises(ValueError, match=f"{size} nodes"):
         eigencut.eigenpairs(path, size + 1)
+
+
+def test_a_table_of_edges_has_the_ends_that_a_file_would():
+    for table in [
+        {"id": [7, 8, 9], "U": [0, 1, 2], "V": [1, 2, 3], "weight": 1.0},
+        {"weight": [5, 6, 7], "from_id": [0, 1, 2], "to_id": [1, 2, 3]},
+        {"weight": [5, 6, 7], "a": [0.0, 1.0, 2.0], "b": [1.0, 2.0, 3.0]},
+    ]:
+        assert_array_equal(eigencut.Graph(pd.DataFrame(table)).ids, [0, 1, 2, 3])
+    with pytest.raises(ValueError, match="from_points"):
+        eigencut.Graph(pd.DataFrame({"x": [0.5, 1.5, 2.0], "y": [0.1, 0.2, 0.3]}))
+
+
+def test_networkx_loses_no_weight():
+    assert eigencut.distances(nx.MultiGraph([(0, 1), (0, 1)]), [(0, 1)], kind="resistance") == pytest.approx([0.5])
+    with pytest.raises(ValueError, match="wieght"):
+        eigencut.Graph(nx.karate_club_graph(), weight="wieght")
+
+
+def test_arguments_of_the_wrong_kind_are_named():
+    graph = nx.les_miserables_graph()
+    for call, message in [
+        (lambda: eigencut.local_cluster(graph, "Valjean"), "list of nodes"),
+        (lambda: eigencut.label(graph, ["Valjean"]), "dictionary"),
+        (lambda: eigencut.cluster(graph, 2, seed=1), "random_state"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=message):
+            call()

@@ -9,9 +9,10 @@ use rayon::prelude::*;
 
 use super::Choice;
 use crate::evidence::Fit;
+use crate::methods::Start;
 use crate::modes::{Form, Job, Modes};
 use crate::objective::ratio;
-use crate::{Basis, Candidate, Error, Tally};
+use crate::{Basis, Candidate, Error};
 
 /// The counts that the first solve covers. Each further one covers twice as many.
 const FIRST_RANGE: usize = 25;
@@ -119,10 +120,9 @@ fn try_widest(job: Job, modes: &Modes) -> Result<Vec<Trial>, Error> {
     counts.sort_unstable();
     let trials = counts.par_iter().map(|&count| {
         job.monitor.progress(Progress::default())?;
-        let labels = job.tidy_partition(modes, count)?;
-        let clusters = Tally::of_clusters(job.graph, &labels, count);
+        let Start { labels, clusters, fit } = Start::new(job, modes, count)?;
         let largest_share = clusters.iter().map(|set| set.size).max().unwrap_or(0) as f64 / labels.len() as f64;
-        Ok(Fit::new(job.graph, modes, &labels, &clusters).map(|fit| Trial { count, fit, largest_share }))
+        Ok(fit.map(|fit| Trial { count, fit, largest_share }))
     });
     Ok(trials.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect())
 }

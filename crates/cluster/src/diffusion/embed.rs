@@ -199,5 +199,5 @@ pub fn pseudotime(graph: &Graph, root: u32, options: &EmbedOptions, monitor: &dy
 /// Between two rows.
 #[inline]
 pub(super) fn squared_distance(points: &Block, first: usize, second: usize) -> f64 {
-    points.row(first).iter().zip(points.row(second)).map(|(a, b)| (a - b) * (a - b)).sum()
+    crate::bridges::squared_distance(points.row(first), points.row(second))
 }

@@ -50,15 +50,16 @@ const HUB_GRIP: f64 = 3.0;
 
 pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     let (nodes, volume) = (problem.len() as f64, problem.degrees.iter().sum::<f64>());
-    let has_hubs = nodes * problem.degrees.iter().map(|degree| (degree / volume).powi(2)).sum::<f64>() > HUBS;
+    let has_hubs = is_skewed(problem.degrees.iter().copied());
+    // Among real hubs, a seed behind a bottleneck is mostly in a twig of a large class. Heavy weights make no twigs.
+    let has_twigs = has_hubs && is_skewed((0..problem.len()).map(|node| problem.graph.neighbors(node).len() as f64));
     let density = problem.seeds.len() as f64 / nodes;
     let cut_of = |labels: &[u32]| cut_share(&problem.tallies(labels));
 
     let mut heat = Heat::new(problem);
     let least = if has_hubs { LEAST_SCREENING_AMONG_HUBS } else { LEAST_SCREENING };
     let decide = |score: &(dyn Fn(usize, usize) -> f64 + Sync), labels: Vec<u32>, record| {
-        // Among hubs, a seed behind a bottleneck is mostly in a twig of a large class.
-        let bottlenecks = (!has_hubs).then(|| Bottlenecks::new(problem, &labels, score));
+        let bottlenecks = (!has_twigs).then(|| Bottlenecks::new(problem, &labels, score));
         (labels, bottlenecks, record)
     };
     let (mut labels, bottlenecks, mut record) = match heat.poisson(density.clamp(least, MOST_SCREENING))? {
@@ -98,6 +99,11 @@ pub(super) fn label(problem: &Problem) -> Result<Labeling, Error> {
     };
     let grip = if has_hubs { HUB_GRIP * volume / problem.graph.targets().len() as f64 } else { f64::INFINITY };
     Ok(problem.decide(heat.absorb(&labels, absorption.max(LEAST_ABSORPTION), grip)?, record))
+}
+
+fn is_skewed(degrees: impl ExactSizeIterator<Item = f64> + Clone) -> bool {
+    let volume: f64 = degrees.clone().sum();
+    degrees.len() as f64 * degrees.map(|degree| (degree / volume).powi(2)).sum::<f64>() > HUBS
 }
 
 /// Each round gives a node the class of most `worth(chance that its walk ends there, the class's share of volume)`.

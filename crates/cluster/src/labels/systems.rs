@@ -3,8 +3,9 @@
 use laplacian::{Block, Convergence, LinearSystem, Preconditioning};
 
 use super::problem::Problem;
-use super::{LabelMethod, LabelOptions, LabelRecord, Labeling, UNKNOWN};
+use super::{LabelMethod, LabelOptions, LabelRecord, Labeling};
 use crate::Error;
+use crate::numbering::inherit;
 
 /// The relative residual of the textbook methods.
 pub(super) const TOLERANCE: f64 = 1e-9;
@@ -107,23 +108,8 @@ fn screened(problem: &Problem, mut scores: Block, gamma: f64, tolerance: f64) ->
     }
     far.retain(|&node| size(&scores, node) < UNDERFLOW);
     let mut found = problem.decide(scores, LabelRecord { convergence: work, faded: far.len(), balanced: None });
-    inherit(problem, &mut found.labels, &far);
+    inherit(&problem.graph, &mut found.labels, &far);
     Ok(found)
-}
-
-/// Gives each of the `faded` nodes the label of the nearest other node.
-fn inherit(problem: &Problem, labels: &mut [u32], faded: &[u32]) {
-    faded.iter().for_each(|&node| labels[node as usize] = UNKNOWN);
-    let around = faded.iter().flat_map(|&node| problem.graph.neighbors(node as usize)).copied();
-    let mut queue: std::collections::VecDeque<_> = around.filter(|&node| labels[node as usize] != UNKNOWN).collect();
-    while let Some(node) = queue.pop_front() {
-        for &other in problem.graph.neighbors(node as usize) {
-            if labels[other as usize] == UNKNOWN {
-                labels[other as usize] = labels[node as usize];
-                queue.push_back(other);
-            }
-        }
-    }
 }
 
 pub(super) fn joachims(problem: &Problem, by_degree: bool) -> Result<Labeling, Error> {

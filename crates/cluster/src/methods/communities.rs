@@ -4,10 +4,11 @@
 //! and it harms clusters that are distinct but unequal. So its resolution falls where little weight is cut and where
 //! the spectrum backs the start. If the spectrum shows the start to be right, only single nodes move.
 
-use crate::evidence::Fit;
+use super::Start;
 use crate::modes::{Job, Modes};
+use crate::numbering::inherit;
 use crate::objective::{cut_share, ratio};
-use crate::{Error, Objective, RefineOptions, Tally};
+use crate::{Error, Objective, RefineOptions};
 
 /// On a graph, the resolution is one of these times the root of the share of weight that the start cuts.
 const BACKED_RESOLUTION: f64 = 0.5;
@@ -17,9 +18,9 @@ const LOPSIDED: f64 = 4.0;
 /// The weight in the cost of the clusters' mean cut(A) / vol(A).
 const LEAK_WEIGHT: f64 = 0.4;
 
-pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> Result<Vec<u32>, Error> {
-    let clusters = Tally::of_clusters(job.graph, &start, count);
-    let fit = Fit::new(job.graph, modes, &start, &clusters);
+pub(super) fn refine(job: Job, modes: &Modes, start: Start) -> Result<Vec<u32>, Error> {
+    let Start { mut labels, clusters, fit } = start;
+    let count = clusters.len();
     let volume = clusters.iter().map(|set| set.volume).sum();
     let cut_share = cut_share(&clusters);
     let resolution = if job.is_of_points {
@@ -34,10 +35,14 @@ pub(super) fn refine(job: Job, modes: &Modes, start: Vec<u32>, count: usize) -> 
         least.max(DOUBTFUL_RESOLUTION * cut_share.sqrt())
     };
     let is_settled = fit.is_some_and(|fit| fit.is_clear() || (!job.is_geometric && fit.is_stable()));
+    if is_settled && !job.is_geometric {
+        // Regularised vectors die out in a tail or a mesh on the rim of a network, which is then rounded at random.
+        inherit(job.graph, &mut labels, &modes.unseen_nodes(job.graph, count));
+    }
     let options = RefineOptions {
         ncut_weight: LEAK_WEIGHT / count as f64,
         cycles: (is_settled && !job.options.bounds_sizes()).then_some(0),
         ..RefineOptions::new(Objective::Modularity { resolution })
     };
-    job.refine(start, count, options)
+    job.refine(labels, count, options)
 }

@@ -6,24 +6,21 @@ mod multiscale;
 mod multiway;
 mod recursive;
 mod semidefinite;
+mod start;
 mod subspaces;
 
+pub(crate) use start::Start;
 pub(crate) use subspaces::shape_graph;
 
 use laplacian::Accuracy;
-use monitor::Silent;
 
 use self::recursive::Tree;
 use crate::count::Choice;
-use crate::merging::merge_clusters;
 use crate::modes::{Form, Job, Modes, TEXTBOOK_ACCURACY};
-use crate::rounding::{KmeansOptions, kmeans};
 use crate::{Candidate, Counts, Error, Method, Objective, RefineOptions, Split, count, refine};
 
 /// τ of the default method on graphs, as a share of the mean degree.
 const REGULARIZATION: f64 = 0.1;
-/// From this count on, a start has spare centres.
-const MANY_CLUSTERS: usize = 24;
 /// The most entries in the vectors of a textbook method (8 bytes each), or in all partitions together (4 bytes).
 const MOST_ENTRIES: usize = 1 << 29;
 
@@ -124,26 +121,6 @@ fn cut_tree(job: Job, tree: &Tree, count: usize) -> Result<Vec<u32>, Error> {
 }
 
 impl Job<'_> {
-    /// A quick k-means on the unit rows of up to `count` vectors. Greedy moves then remove the cut that is only due to
-    /// rounding.
-    pub fn tidy_partition(&self, modes: &Modes, count: usize) -> Result<Vec<u32>, Error> {
-        let quick = KmeansOptions { starts: 6, iterations: 8, seed: self.options.seed };
-        let options = RefineOptions { cycles: Some(0), ..RefineOptions::new(Objective::Ncut) };
-        let round =
-            |centres| refine(self.graph, kmeans(&modes.unit_rows(count), centres, &quick), centres, &options, &Silent);
-        if count < MANY_CLUSTERS || 4 * count > self.graph.node_count() {
-            return round(count);
-        }
-        // Among many clusters k-means joins a few and halves as many. With centres to spare it only halves, which
-        // merging undoes.
-        let spare = count + count / 3;
-        let mut labels = round(spare)?;
-        merge_clusters(self.graph, &mut labels, spare, count, Objective::Ncut);
-        // Components may be left over.
-        labels.iter_mut().for_each(|label| *label %= count as u32);
-        refine(self.graph, labels, count, &options, &Silent)
-    }
-
     /// Refines with the size bounds and the seed of the job.
     fn refine(&self, labels: Vec<u32>, count: usize, options: RefineOptions) -> Result<Vec<u32>, Error> {
         self.monitor.phase("refinement");

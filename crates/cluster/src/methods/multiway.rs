@@ -2,7 +2,7 @@
 
 use monitor::Progress;
 
-use super::{communities, multiscale};
+use super::{Start, communities, multiscale};
 use crate::modes::{Job, Modes, unit_rows};
 use crate::rounding::{Embedding, KmeansOptions, Rotation, kmeans, round};
 use crate::{Error, Method, Objective, RefineOptions, Rounding};
@@ -24,7 +24,10 @@ pub(super) fn partitions(job: Job, modes: &Modes, counts: &[usize]) -> Result<Ve
         Ok(match (options.method, &affinity) {
             _ if count == 1 => vec![0; graph.node_count()],
             (_, Some(vectors)) => rounded(unit_rows(vectors, count)),
-            (Method::Auto, _) => communities::refine(job, modes, start()?, count)?,
+            (Method::Auto, _) if options.rounding.is_none() => {
+                communities::refine(job, modes, Start::new(job, modes, count)?)?
+            }
+            (Method::Auto, _) => communities::refine(job, modes, Start::rated(job, modes, start()?, count))?,
             (Method::Ncut, _) => job.refine(start()?, count, RefineOptions::new(Objective::Ncut))?,
             (Method::MeilaShi, _) => rounded(modes.walk_rows(graph, &vec![1.0; count])),
             (Method::Dhillon, _) => {

@@ -100,3 +100,47 @@ fn a_middling_component_is_a_cluster_only_if_the_rest_does_not_divide() {
         assert_eq!(run(&Graph::from_edges(1043, &edges).unwrap(), &with(Method::Auto, 2)).partitions[0].sizes, sizes);
     }
 }
+
+/// Random groups of these sizes, in which each node starts eight edges. A few of those go anywhere.
+fn groups_of(sizes: &[u32], seed: u64) -> (Vec<[u32; 2]>, Vec<u32>) {
+    let truth: Vec<u32> = (0..).zip(sizes).flat_map(|(group, &size)| vec![group; size as usize]).collect();
+    let (mut random, mut edges, mut first) = (random(seed), Vec::new(), 0);
+    for &size in sizes {
+        for node in (first..first + size).flat_map(|node| [node; 8]) {
+            let is_far = random.random_bool(0.05 * f64::from(size) / truth.len() as f64);
+            edges.push([node, random.random_range(if is_far { 0..truth.len() as u32 } else { first..first + size })]);
+        }
+        first += size;
+    }
+    (edges, truth)
+}
+
+#[test]
+fn very_unequal_groups_are_found_from_any_seed() {
+    let (edges, truth) = groups_of(&[75_000, 15_000, 2500, 500, 100], 0);
+    let graph = Graph::from_edges(truth.len(), &edges).unwrap();
+    for seed in 0..4 {
+        let sizes = &run(&graph, &ClusterOptions { seed, ..with(Method::Auto, 5) }).partitions[0].sizes;
+        assert!(sizes[3].abs_diff(500) < 10 && sizes[4].abs_diff(100) < 10, "{sizes:?}");
+    }
+}
+
+#[test]
+fn groups_with_light_weights_count_beside_heavy_ones() {
+    let (edges, truth) = groups_of(&[500; 4], 0);
+    let weight = |ends: &[u32; 2]| 10_f64.powi(ends[0].min(ends[1]) as i32 / 500);
+    let graph = Graph::from_weighted_edges(2000, &edges, &edges.iter().map(weight).collect::<Vec<_>>()).unwrap();
+    for options in [with(Method::Auto, 4), ClusterOptions::default()] {
+        assert!(ari(run(&graph, &options).labels(), &truth) > 0.99);
+    }
+}
+
+#[test]
+fn a_mesh_on_the_rim_of_a_network_is_not_shredded() {
+    let ((core, _), mesh) = (groups_of(&[5000; 3], 0), edges_of(&grid(100, 100)));
+    let mesh: Vec<_> = mesh.into_iter().map(|ends| ends.map(|end| end + 15_000)).collect();
+    let found =
+        run(&Graph::from_edges(25_000, &[&core[..], &mesh, &[[0, 15_000]]].concat()).unwrap(), &with(Method::Auto, 3));
+    let cut = mesh.iter().filter(|ends| found.labels()[ends[0] as usize] != found.labels()[ends[1] as usize]).count();
+    assert_eq!(cut, 0);
+}

@@ -220,7 +220,7 @@ fn labels_are_the_same_on_any_threads() {
 
 #[test]
 fn a_small_class_does_not_spill_through_its_bottleneck_at_any_size() {
-    for sides in [[32, 10, 6], [450, 20, 10]] {
+    for (sides, spread) in [([32, 10, 6], 0.0), ([450, 20, 10], 0.0), ([100, 20, 10], 3.0)] {
         let firsts = [0, sides[0] * sides[0], sides[0] * sides[0] + sides[1] * sides[1]];
         let (mut edges, mut truth) = (vec![[0, firsts[1]], [sides[0] - 1, firsts[2]]], Vec::new());
         let mut seeds = vec![None; (firsts[2] + sides[2] * sides[2]) as usize];
@@ -229,7 +229,11 @@ fn a_small_class_does_not_spill_through_its_bottleneck_at_any_size() {
             truth.extend(vec![class; (side * side) as usize]);
             seeds[(first + side * side / 2 + side / 2) as usize] = Some(class);
         }
-        let found = run(&Graph::from_edges(truth.len(), &edges).unwrap(), &seeds, &LabelOptions::default());
+        let mut random = random(0);
+        let mut weights: Vec<_> = edges.iter().map(|_| 10_f64.powf(spread * random.random_range(-1.0..1.0))).collect();
+        weights[..2].fill(10_f64.powf(-spread));
+        let found =
+            run(&Graph::from_weighted_edges(truth.len(), &edges, &weights).unwrap(), &seeds, &LabelOptions::default());
         assert!(found.labels.iter().zip(&truth).filter(|(found, truth)| found != truth).count() <= 30, "{sides:?}");
     }
 }

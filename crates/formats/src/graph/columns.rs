@@ -4,8 +4,8 @@ use super::GraphOptions;
 use crate::error::{Fault, Parsed};
 use crate::text::{Sheet, plain_name};
 
-/// Usual names for the two ends, as [`plain_name`] spells them.
-const END_NAMES: [[&str; 2]; 14] = [
+/// Usual names for the columns of the two ends of an edge, in lower case and without punctuation.
+pub const END_NAMES: [[&str; 2]; 14] = [
     ["source", "target"],
     ["source", "destination"],
     ["source", "dest"],

@@ -25,6 +25,7 @@ use crate::error::Parsed;
 use crate::frame::{Frame, is_json, is_parquet};
 use crate::text::Sheet;
 use crate::{Error, Header, NodeIds, Source};
+pub use columns::END_NAMES;
 use listing::Listing;
 pub(crate) use matrix::sum_duplicates;
 pub use weights::NegativeWeights;

@@ -9,6 +9,7 @@ from ._graph import Affinity
 from ._run import Run
 
 VERSION: str
+END_NAMES: list[list[str]]
 
 class NotConvergedError(RuntimeError): ...
 

@@ -167,6 +167,8 @@ def label(
 
     `method` is any of the binary's, such as "harmonic", "zhou" (which takes `alpha`) or "poisson".
     """
+    if not hasattr(seeds, "keys"):
+        raise ValueError("seeds must give a label for each of some nodes, as a dictionary or a Series")
     graph, seeds = as_graph(graph, options), dict(seeds)
     classes = sorted(set(seeds.values()))
     places = {name: place for place, name in enumerate(classes)}

@@ -1,6 +1,7 @@
 """The graph, from whatever form users have it in."""
 
 import os
+import re
 import sys
 from collections.abc import Hashable, Iterable
 from functools import cached_property
@@ -36,13 +37,15 @@ class Affinity(NamedTuple):
 class Graph:
     """An undirected graph with positive weights. Results have a row for each node, in the order of `ids`.
 
-    An edge that is given in both directions, or twice, keeps its largest weight. Self-loops are dropped.
+    An edge that is given in both directions, or twice, keeps its largest weight, except that the parallel edges
+    of a NetworkX `MultiGraph` add up. Self-loops are dropped.
 
     Parameters
     ----------
     data : matrix, DataFrame, NetworkX graph, AnnData or path
-        A square adjacency matrix, sparse or dense; a table of edges whose ends are the columns `source` and `target`,
-        or else the first two; an AnnData with `obsp["connectivities"]`; or a file in any format that the binary reads.
+        A square adjacency matrix, sparse or dense; a table of edges whose ends have usual names, such as `source` and
+        `target`, or else come first; an AnnData with `obsp["connectivities"]`; or a file in any format that the binary
+        reads.
     weight : str or None
         The column or edge attribute that holds the weights, if there is one. `None` gives every edge weight 1.
 
@@ -171,6 +174,8 @@ class Graph:
 
     def index(self, ids: Iterable[Hashable]) -> Indices:
         """The row of each of these nodes."""
+        if isinstance(ids, str) or not isinstance(ids, Iterable):
+            raise ValueError(f"expected a list of nodes, such as [{ids!r}]")
         if self._ids is None:
             rows = np.asarray(ids if isinstance(ids, np.ndarray) else list(ids))
             if rows.size and (rows.dtype.kind not in "iu" or not 0 <= rows.min() <= rows.max() < self.n_nodes):
@@ -218,15 +223,27 @@ def _is(data: Any, module: str, name: str) -> bool:
 
 
 def _from_networkx(graph: Any, places: dict[Hashable, int], weight: str | None, run: Run) -> _core.Graph:
+    if weight not in ("weight", None) and not any(weight in edge[2] for edge in graph.edges(data=True)):
+        raise ValueError(f"no edge has the attribute {weight!r}")
     ends = np.fromiter((places[end] for edge in graph.edges() for end in edge), np.uint32)
     weights = np.fromiter((edge[2] for edge in graph.edges(data=weight, default=1)), float) if weight else None
-    return _core.Graph.from_edges(len(places), ends, weights, False, run)
+    return _core.Graph.from_edges(len(places), ends, weights, graph.is_multigraph() and not graph.is_directed(), run)
+
+
+def _ends_of(table: Any, weight: str | None) -> Any:
+    """The two columns that a file with this header would give as the ends."""
+    plain = {re.sub(r"[\W_]", "", str(name).lower()): name for name in table.columns}
+    named = ([plain[end] for end in pair] for pair in _core.END_NAMES if set(pair) <= set(plain))
+    ends = table[next(named, [name for name in table.columns if name not in (weight, "weight")][:2])]
+    if ends.shape[1] != 2:
+        raise ValueError("a table of edges needs two columns of ids")
+    if (ends.select_dtypes("floating") % 1 > 0).any(axis=None):
+        raise ValueError(f"the ids in {list(ends.columns)} have fractions; for points, use Graph.from_points")
+    return ends
 
 
 def _from_edge_table(table: Any, weight: str | None, run: Run) -> tuple[_core.Graph, Any]:
-    if table.shape[1] < 2:
-        raise ValueError("a table of edges needs two columns of ids")
-    ends = table[["source", "target"]] if {"source", "target"} <= set(table.columns) else table.iloc[:, :2]
+    ends = _ends_of(table, weight)
     others = [name for name in table.columns if name not in ends.columns]
     if weight is not None and weight not in others and (others or weight != "weight"):
         raise ValueError(f"no column is named {weight!r}; pass Graph(table, weight=...) one of {[*others, None]}")

@@ -36,7 +36,12 @@ def optional_count(name: str, value: Any, least: int = 1) -> int | None:
 class Run:
     """What the compiled functions need from `RunOptions`. As a context, it clears the progress line at the end."""
 
-    def __init__(self, random_state: Any = None, n_jobs: int | None = None, progress: bool | None = None) -> None:
+    def __init__(
+        self, random_state: Any = None, n_jobs: int | None = None, progress: bool | None = None, **unknown: Any
+    ) -> None:
+        if unknown:
+            known = "random_state, n_jobs and progress; how a graph is read or built is an option of Graph"
+            raise TypeError(f"unexpected keyword argument {next(iter(unknown))!r}; every function takes {known}")
         if random_state is None or isinstance(random_state, numbers.Integral):
             self.seed = count("random_state", random_state or 0, least=0)
         else:

@@ -54,7 +54,13 @@ fn describe_partition(Partition { sizes, scores, evidence, .. }: &Partition, was
     session.say(format_args!("{count} clusters of {least} to {most} nodes: Ncut {ncut}, modularity {modularity:.4}"));
     session.say_count("  nodes in no cluster, written as -1", scores.unclustered);
     let (value, bound) = (short(evidence.objective.value), short(evidence.objective.lower_bound));
-    session.say(format_args!("  {} {value}, against a spectral lower bound of {bound}", evidence.objective_name));
+    let against = match evidence.objective.lower_bound == 0.0 && evidence.objective.value > 0.0 {
+        true => {
+            "with no lower bound: the graph falls apart, or its eigenvalues are rough (--solver sharpens them)".into()
+        }
+        false => format!("against a spectral lower bound of {bound}"),
+    };
+    session.say(format_args!("  {} {value}, {against}", evidence.objective_name));
     if let Some(fit) = evidence.fit {
         let reading = if fit.is_clear() {
             "the clusters are clear".into()
