@@ -23,16 +23,23 @@ impl Start {
         Self { fit: Fit::new(job.graph, modes, &labels, &clusters), labels, clusters }
     }
 
-    /// The [`tidy_partition`](Job::tidy_partition). If a wide gap promises clear clusters and it has none, k-means may
-    /// have joined two very small ones, which pivoted QR tells apart.
+    /// The [`tidy_partition`](Job::tidy_partition). If one of its clusters leaks far more than a wide gap promises,
+    /// k-means may have split a large one and joined two very small ones, which pivoted QR tells apart.
     pub fn new(job: Job, modes: &Modes, count: usize) -> Result<Self, Error> {
         let (start, values) = (Self::rated(job, modes, job.tidy_partition(modes, count)?, count), modes.values());
-        if !start.fit.is_some_and(|fit| !fit.is_clear() && fit.eigengap > values[count - 1] - values[0]) {
+        let Some(fit) = start.fit else { return Ok(start) };
+        // How far the last wanted value, and the leakiest cluster, lie above the first.
+        let (spread, leak) = (values[count - 1] - values[0], fit.eigengap / fit.separation);
+        if !(fit.eigengap > spread && leak > spread + fit.eigengap / 3.0) {
             return Ok(start);
         }
         let pivoted = pivoted_qr(&modes.walk_rows(job.graph, &vec![1.0; count]));
         let other = Self::rated(job, modes, job.tidied(pivoted, count)?, count);
-        Ok(if other.fit.is_some_and(|fit| fit.is_clear()) { other } else { start })
+        Ok(if other.fit.is_some_and(|other| other.is_clear() && other.separation > 2.0 * fit.separation) {
+            other
+        } else {
+            start
+        })
     }
 }
 

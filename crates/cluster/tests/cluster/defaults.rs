@@ -117,11 +117,11 @@ fn groups_of(sizes: &[u32], seed: u64) -> (Vec<[u32; 2]>, Vec<u32>) {
 
 #[test]
 fn very_unequal_groups_are_found_from_any_seed() {
-    let (edges, truth) = groups_of(&[75_000, 15_000, 2500, 500, 100], 0);
+    let (edges, truth) = groups_of(&[150_000, 30_000, 5000, 1000, 200], 0);
     let graph = Graph::from_edges(truth.len(), &edges).unwrap();
     for seed in 0..4 {
         let sizes = &run(&graph, &ClusterOptions { seed, ..with(Method::Auto, 5) }).partitions[0].sizes;
-        assert!(sizes[3].abs_diff(500) < 10 && sizes[4].abs_diff(100) < 10, "{sizes:?}");
+        assert!(sizes[3].abs_diff(1000) < 10 && sizes[4].abs_diff(200) < 10, "{sizes:?}");
     }
 }
 
