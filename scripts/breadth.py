@@ -5,7 +5,7 @@ import argparse
 import contextlib
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from harness.breadth.inputs import INPUTS
@@ -23,7 +23,7 @@ def measure(job: Job, programs: Path, interfaces: Sequence[str], limit_s: float)
     """The times of one job. Once an interface has run out of time, the others of eigencut are left out."""
     source = "graph.npz" if job.given.is_graph else "points.npy"
     library: list[str | Path] = [programs / "eigencut-job", source, str(job.count), job.command, job.method]
-    runs = {
+    runs: dict[str, Callable[[], Timing]] = {
         "binary": lambda: best_of(lambda: time_program([programs / "eigencut", *job.arguments()], limit_s)),
         "library": lambda: best_of(lambda: time_program(library, limit_s, times_itself=True)),
         **({"python": lambda: time_call(job.call, job.given, limit_s)} if job.is_in_python else {}),

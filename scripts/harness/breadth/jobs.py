@@ -65,7 +65,8 @@ class Job:
 
     def call(self) -> Any:
         """Runs the Python package in the folder of the input's files."""
-        given, method = self.given, self.method
+        given = self.given
+        method: Any = self.method  # The package checks the name, which the binary listed.
         if self.command == "knn":
             return eigencut.nearest_neighbors(given.data, 15)
         if self.command == "predict":
