@@ -44,6 +44,13 @@ impl Groups {
     }
 }
 
+/// The place of each node in an order of all nodes.
+pub fn positions(order: &[u32]) -> Vec<u32> {
+    let mut positions = vec![0; order.len()];
+    (0..).zip(order).for_each(|(position, &node)| positions[node as usize] = position);
+    positions
+}
+
 impl Graph {
     /// The graph induced by distinct `nodes`, in which node `i` is `nodes[i]`. With every node listed, a reordering.
     pub fn subgraph(&self, nodes: &[u32]) -> Self {

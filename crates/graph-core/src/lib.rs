@@ -25,7 +25,7 @@ mod random;
 mod rows;
 mod traversal;
 
-pub use derived::Groups;
+pub use derived::{Groups, positions};
 pub use edges::{Cleanup, Repeats};
 pub use graph::{Graph, GraphError, MAX_NODES, NO_GROUP};
 pub use matrix::SparseMatrix;

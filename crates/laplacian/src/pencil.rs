@@ -31,13 +31,6 @@ pub(crate) fn sums(values: &[f64], groups: &Groups) -> Vec<f64> {
     per_node(groups.count(), |group| groups.members(group).iter().map(|&node| values[node as usize]).sum())
 }
 
-/// The place of each node in an order of all nodes.
-pub(crate) fn positions(order: &[u32]) -> Vec<u32> {
-    let mut positions = vec![0; order.len()];
-    (0..).zip(order).for_each(|(position, &node)| positions[node as usize] = position);
-    positions
-}
-
 impl Pencil<'_> {
     pub fn len(&self) -> usize {
         self.mass.len()

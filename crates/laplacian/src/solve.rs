@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use graph_core::{Graph, Groups, Span};
+use graph_core::{Graph, Groups, Span, positions};
 use lanczos::{Block, Preconditioner, Solution, SolveOptions, conjugate_gradient};
 use monitor::Monitor;
 
 use crate::Error;
 use crate::inverse::{self, FactorPlan, Inverse, Prepared};
 use crate::operator::{Flows, Laplacian};
-use crate::pencil::{Pencil, per_node, pick, positions};
+use crate::pencil::{Pencil, per_node, pick};
 
 /// A factor may take this many multiplications for each entry of the graph.
 const MULTIPLICATION_LIMIT: f64 = 2000.0;

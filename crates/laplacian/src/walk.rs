@@ -1,10 +1,8 @@
 //! The random walk P = D⁻¹W as an operator on blocks.
 
-use graph_core::Graph;
+use graph_core::{Graph, positions};
 use lanczos::{Block, Real, SparseRows};
 use monitor::{Cancelled, Monitor, Progress};
-
-use crate::pencil::positions;
 
 const STEPS_PER_REPORT: usize = 64;
 

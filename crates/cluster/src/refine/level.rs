@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use graph_core::{Graph, Groups};
+use graph_core::{Graph, Groups, positions};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -61,8 +61,7 @@ impl<'a> Level<'a> {
         let visits = runs.iter().flat_map(|&start| start as u32..count.min(start + run) as u32);
         let classes = class.iter().max().map_or(0, |&last| last as usize + 1);
         let (starts, order) = Groups::in_order(visits, class, classes).into_parts();
-        let mut places = vec![0; count];
-        (0..).zip(&order).for_each(|(place, &node)| places[node as usize] = place);
+        let places = positions(&order);
 
         let tasks = starts.par_windows(2).with_min_len(if run > 1 { 1 } else { classes });
         let leaders = tasks.map(|ends| self.leaders(&order[ends[0]..ends[1]], ends[0] as u32, &places, largest_volume));

@@ -1,13 +1,13 @@
 //! Which solver runs on a component, and what happens when it fails.
 
-use graph_core::Span;
+use graph_core::{Span, positions};
 use lanczos::{Convergence, Eigenpairs, Options};
 
 use super::{Solver, factored};
 use crate::Error;
 use crate::inverse::{self, FactorPlan, Prepared};
 use crate::operator::Laplacian;
-use crate::pencil::{Pencil, positions};
+use crate::pencil::Pencil;
 
 /// The shift that makes a Laplacian definite, as a share of its norm: above rounding, and below what has digits.
 const SHIFT: f64 = 1e-12;

@@ -17,14 +17,14 @@ use std::sync::Mutex;
 pub(crate) use aggregation::aggregate;
 use cholesky::Analysis;
 use elimination::Elimination;
-use graph_core::{Graph, Span};
+use graph_core::{Graph, Span, positions};
 use lanczos::{Block, Preconditioner};
 use multigrid::Multigrid;
 use stage::Stage;
 use subtrees::Subtrees;
 
 use crate::Error;
-use crate::pencil::{Pencil, pick, positions};
+use crate::pencil::{Pencil, pick};
 
 /// Eliminating a node with no more neighbours than this never adds edges.
 const FREE_DEGREE: usize = 3;

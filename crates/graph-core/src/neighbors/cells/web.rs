@@ -10,9 +10,9 @@ use simd::{CACHE_LINE, prefetch, prefetch_line};
 
 use super::Index;
 use super::frame::{LANES, Lanes, Table};
-use crate::Graph;
 use crate::neighbors::found::{Found, Run};
 use crate::neighbors::{Goal, Lists};
+use crate::{Graph, positions};
 
 const POINTS_PER_TASK: usize = 2048;
 /// The points whose links are followed together, so that their loads overlap.
@@ -51,8 +51,7 @@ impl<'a> Web<'a> {
     /// The index must have no guests.
     pub fn new(index: &'a Index<'a>, rough: Lists) -> Self {
         let (points, length) = (index.partition.members.concat(), rough.of(0).len());
-        let mut places = vec![0; points.len()];
-        (0..).zip(&points).for_each(|(place, &point)| places[point as usize] = place);
+        let places = positions(&points);
         let mut arcs = vec![[0; 2]; points.len() * length];
         arcs.par_chunks_mut(length).enumerate().with_min_len(POINTS_PER_TASK).for_each(|(point, arcs)| {
             let list = rough.of(point).map(|(_, other)| [places[point], places[other as usize]]);
